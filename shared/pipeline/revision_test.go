@@ -31,6 +31,17 @@ func TestLateValuesReviseTypesInOnePlanning(t *testing.T) {
 	}
 }
 
+func TestATimeZoneGoesOneWayWhereverTheZStands(t *testing.T) {
+	const header, local, instant = "t,n", "2024-06-01 00:00:00,1", "2024-06-01T12:00:00Z,2"
+	j := sqlJob(t, "select t at time zone 'Asia/Shanghai' as beijing from input where n = 2")
+	for _, text := range []string{longFile(header, local, instant), longFile(header+"\n"+instant, local)} {
+		for _, tuning := range longTunings {
+			got, _ := answer(t, storeWith(t, text), requestFor(j, tuning))
+			wantLines(t, got, "beijing", "2024-06-01 20:00:00")
+		}
+	}
+}
+
 func TestALateFileAddsItsColumn(t *testing.T) {
 	st := store.NewMemory(1 << 30)
 	const files, odd = 100, 37

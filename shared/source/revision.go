@@ -24,10 +24,12 @@ type Guess struct {
 	// MarkersOnly is text that has only the like of NA, which would be missing beside a number or a time.
 	MarkersOnly bool   `json:"markers_only,omitempty"`
 	Mixed       *Mixed `json:"mixed,omitempty"`
+	// Zoned is times of which some has an offset or a Z.
+	Zoned bool `json:"zoned,omitempty"`
 }
 
 // Join is the guess for the values of both. Its type does not depend on their order: Any widens to markers only,
-// that to Number, Date or Bool, Date to Time, and all to Text.
+// that to Number, Date or Bool, Date to Time, that to zoned Time, and all to Text.
 func (g Guess) Join(other Guess) Guess {
 	switch {
 	case other.Type == value.Any || other.MarkersOnly && g.Type != value.Any:
@@ -35,6 +37,7 @@ func (g Guess) Join(other Guess) Guess {
 	case g.Type == value.Any || g.MarkersOnly || g.Type == value.Date && other.Type == value.Time:
 		return other
 	case g.Type == value.Time && other.Type == value.Date || g.Type == other.Type && g.Type != value.Text:
+		g.Zoned = g.Zoned || other.Zoned
 		return g
 	case g.Mixed == nil || other.Mixed == nil:
 		return Guess{Type: value.Text, Mixed: cmp.Or(g.Mixed, other.Mixed)}
@@ -44,26 +47,41 @@ func (g Guess) Join(other Guess) Guess {
 
 // Equal compares what the guesses say.
 func (g Guess) Equal(other Guess) bool {
-	return g.Type == other.Type && g.MarkersOnly == other.MarkersOnly &&
+	return g.Type == other.Type && g.MarkersOnly == other.MarkersOnly && g.Zoned == other.Zoned &&
 		(g.Mixed == other.Mixed || g.Mixed != nil && other.Mixed != nil && *g.Mixed == *other.Mixed)
 }
 
 // Guess is the type that the column's values must fit.
-func (c *Column) Guess() Guess { return Guess{cmp.Or(c.Spells, c.Type), c.MarkersOnly, c.Mixed} }
+func (c *Column) Guess() Guess {
+	return Guess{cmp.Or(c.Spells, c.Type), c.MarkersOnly, c.Mixed, c.Zoned}
+}
 
-// Widen makes an inferred column fit more values, and reports whether that changed it.
+// Widen makes a column fit more values, and reports whether that changed it. A declared one can only become zoned.
 func (c *Column) Widen(more Guess) bool {
+	if !c.Inferred && c.Spells == value.Any {
+		changed := c.Type == value.Time && more.Zoned && !c.Zoned
+		c.Zoned = c.Zoned || changed
+		return changed
+	}
 	g := c.Guess().Join(more)
-	if !c.Inferred && c.Spells == value.Any || g.Equal(c.Guess()) {
+	if g.Equal(c.Guess()) {
 		return false
 	}
-	c.Type, c.MarkersOnly, c.Mixed, c.Inferred, c.Spells = g.Type, g.MarkersOnly, g.Mixed, true, value.Any
+	c.Type, c.MarkersOnly, c.Mixed, c.Zoned, c.Inferred, c.Spells = g.Type, g.MarkersOnly, g.Mixed, g.Zoned, true, value.Any
 	return true
 }
 
 // Revision is what a scan learned that the heads did not show: the column is in some file, with at least this type.
 type Revision struct {
 	Column Column `json:"column"`
+}
+
+// Revise takes in a revision of the column, and reports whether it was news.
+func (c *Column) Revise(r Revision) bool {
+	marks := c.Marks | r.Column.Marks
+	changed := c.Widen(r.Column.Guess()) || c.Absent || marks != c.Marks
+	c.Absent, c.Marks = false, marks
+	return changed
 }
 
 // Revise takes revisions in, and reports whether any was news. Columns that are new come last, in the order of their
@@ -81,11 +99,7 @@ func (s *Schema) Revise(revisions ...Revision) (changed bool) {
 			i = slices.IndexFunc(*list, func(c Column) bool { return strings.EqualFold(c.Name, r.Column.Name) })
 		}
 		if i >= 0 {
-			column := &(*list)[i]
-			changed = column.Widen(r.Column.Guess()) || column.Absent || changed
-			marks := column.Marks | r.Column.Marks
-			changed = changed || marks != column.Marks
-			column.Absent, column.Marks = false, marks
+			changed = (*list)[i].Revise(r) || changed
 			continue
 		}
 		*list, changed = append(*list, r.Column), true

@@ -96,7 +96,7 @@ type Column struct {
 	Mixed    *Mixed `json:"mixed,omitempty"`
 	// MarkersOnly says that an inferred column is text only because it has had nothing but the like of NA.
 	MarkersOnly bool `json:"markers_only,omitempty"`
-	// Zoned says that the first times have an offset or a Z, and so are instants.
+	// Zoned says that some time has an offset or a Z, and so all are instants.
 	Zoned bool `json:"zoned,omitempty"`
 	// Storage is how typed files hold the column's numbers.
 	Storage value.Storage `json:"storage,omitzero"`

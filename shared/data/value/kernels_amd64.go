@@ -19,12 +19,12 @@ func countBySixteens(column []Value, mark Value) (done, n int) {
 }
 
 // stampsByTwos takes what stampsPortable does, but for leap days.
-func stampsByTwos(out []Value, data []byte, edges []uint32, stride int) (done int) {
+func stampsByTwos(out []Value, data []byte, edges []uint32, stride int, ending byte) (done int) {
 	if done = len(out) &^ 1; done == 0 || !unchecked.HasAVX2 {
 		return 0
 	}
 	_ = edges[(done-1)*stride+1]
-	return stampsAVX2(out[:done], &data[0], &edges[0], stride)
+	return stampsAVX2(out[:done], &data[0], &edges[0], stride, ending)
 }
 
 func plainNumbers(out []Value, data []byte, edges []uint32, stride int, leadingZero bool) int {
@@ -69,7 +69,7 @@ func numbersAVX2(out []Value, data *byte, edges *uint32, stride int, powers *[19
 func matchingAVX2(rows *int32, column []Value, mark, flip Value, positions *[256][8]uint8) int
 
 //go:noescape
-func stampsAVX2(out []Value, data *byte, edges *uint32, stride int) int
+func stampsAVX2(out []Value, data *byte, edges *uint32, stride int, ending byte) int
 
 //go:noescape
 func countAVX2(column []Value, mark Value) int

@@ -8,7 +8,7 @@ func plainNumbers(out []Value, data []byte, edges []uint32, stride int, leadingZ
 
 // These kernels only do a part of their callers' work, so where there is none, that part is empty.
 
-func stampsByTwos([]Value, []byte, []uint32, int) (done int) { return 0 }
+func stampsByTwos([]Value, []byte, []uint32, int, byte) (done int) { return 0 }
 
 func fixedByFours([]Value, []byte, []uint32, int, Spellings) (done int) { return 0 }
 

@@ -42,7 +42,7 @@ func TestParseStampsEqualsParseTime(t *testing.T) {
 		}
 		data = append(data, "12:34:56,more,fields"...)
 		got, twin := make([]Value, len(stamps)), make([]Value, len(stamps))
-		got, twin = got[:ParseStamps(got, data, edges, 1)], twin[:stampsPortable(twin, data, edges, 1)]
+		got, twin = got[:ParseStamps(got, data, edges, 1, true)], twin[:stampsPortable(twin, data, edges, 1, 'Z')]
 		if read += len(got); !slices.Equal(got, twin) {
 			t.Fatalf("%q: got %x, and its twin %x", stamps, got, twin)
 		}

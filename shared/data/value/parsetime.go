@@ -30,7 +30,7 @@ var (
 // ParseStamp is ParseTime for just the form 2016-01-02 15:04:05, with a space or a T, and maybe a Z.
 // Stamps seldom repeat, so they cannot be remembered as dates can, and need to be quick to read.
 func ParseStamp(text []byte) (Value, bool) {
-	if len(text) != 19 && (len(text) != 20 || !endsStamp(text[19])) {
+	if len(text) != 19 && (len(text) != 20 || !endsStamp(text[19], 'Z')) {
 		return Missing, false
 	}
 	date := binary.LittleEndian.Uint64(text) ^ dateZeros

@@ -4,12 +4,17 @@ import "aerostat/shared/data/unchecked"
 
 // ParseStamps is ParseTime for a column of fields, up to the first that has no quick way, and returns
 // how many it read. Field i is data[edges[i*stride] : edges[i*stride+1]-1], and 16 bytes can be loaded from it.
-func ParseStamps(out []Value, data []byte, edges []uint32, stride int) (row int) {
+// It takes a stamp with a Z only if zoned.
+func ParseStamps(out []Value, data []byte, edges []uint32, stride int, zoned bool) (row int) {
+	ending := byte('\r')
+	if zoned {
+		ending = 'Z'
+	}
 	for row < len(out) {
-		row += stampsByTwos(out[row:], data, edges[row*stride:], stride)
+		row += stampsByTwos(out[row:], data, edges[row*stride:], stride, ending)
 		end := min(row+fieldsBetweenKernels, len(out))
 		if row < end {
-			row += stampsPortable(out[row:end], data, edges[row*stride:], stride)
+			row += stampsPortable(out[row:end], data, edges[row*stride:], stride, ending)
 		}
 		if row < end {
 			break
@@ -19,7 +24,8 @@ func ParseStamps(out []Value, data []byte, edges []uint32, stride int) (row int)
 }
 
 // stampsPortable reads fields such as 2016-01-02 and 2016-01-02 15:04:05, a word at a time, up to the first other one.
-func stampsPortable(out []Value, text []byte, edges []uint32, stride int) int {
+// A CR, or the ending, may follow a stamp.
+func stampsPortable(out []Value, text []byte, edges []uint32, stride int, ending byte) int {
 	const (
 		dateLength, stampLength = 10, 19
 		clockParts              = 0x00ff0000ff0000ff
@@ -30,7 +36,7 @@ func stampsPortable(out []Value, text []byte, edges []uint32, stride int) int {
 		start := spans.At(row * stride)
 		length, clock := spans.At(row*stride+1)-start-1, uint64(0)
 		if length != dateLength {
-			if length != stampLength && (length != stampLength+1 || !endsStamp(data.At(int(start+stampLength)))) {
+			if length != stampLength && (length != stampLength+1 || !endsStamp(data.At(int(start+stampLength)), ending)) {
 				return row
 			}
 			if between := data.At(int(start + dateLength)); between != ' ' && between != 'T' {
@@ -50,7 +56,7 @@ func stampsPortable(out []Value, text []byte, edges []uint32, stride int) int {
 	return len(out)
 }
 
-func endsStamp(b byte) bool { return b == 'Z' || b == '\r' }
+func endsStamp(b, ending byte) bool { return b == ending || b == '\r' }
 
 // The words of a stamp whose digits are all zero, and where those have marks.
 const (

@@ -89,13 +89,13 @@ sized:                        \
 	VMOVDQU 3(SI)(AX*1), tail \
 loaded:
 
-// UNUSUAL takes a Z or a CR after a stamp, and gives a date a clock of zeros.
+// UNUSUAL takes the ending or a CR after a stamp, and gives a date a clock of zeros.
 #define UNUSUAL(head, tail, date, sized, loaded) \
 	CMPL     BX, $11                     \
 	JEQ      date                        \
 	CMPL     BX, $21                     \
 	JNE      done                        \
-	CMPB     19(SI)(AX*1), $0x5a         \
+	CMPB     19(SI)(AX*1), DX            \
 	JEQ      sized                       \
 	CMPB     19(SI)(AX*1), $0x0d         \
 	JEQ      sized                       \
@@ -105,14 +105,15 @@ date:                                    \
 	VMOVDQA  X5, tail                    \
 	JMP      loaded
 
-// func stampsAVX2(out []Value, data *byte, edges *uint32, stride int) int
-TEXT ·stampsAVX2(SB), NOSPLIT, $0-56
+// func stampsAVX2(out []Value, data *byte, edges *uint32, stride int, ending byte) int
+TEXT ·stampsAVX2(SB), NOSPLIT, $0-64
 	MOVQ           out_base+0(FP), DI
 	MOVQ           out_len+8(FP), R10
 	MOVQ           data+24(FP), SI
 	MOVQ           edges+32(FP), R8
 	MOVQ           stride+40(FP), R9
 	SHLQ           $2, R9
+	MOVBLZX        ending+48(FP), DX
 	VBROADCASTI128 headZeros<>(SB), Y4
 	VBROADCASTI128 tailZeros<>(SB), Y5
 	VBROADCASTI128 headLimits<>(SB), Y6
@@ -167,7 +168,7 @@ next:
 	JNE      next
 
 done:
-	MOVQ CX, ret+48(FP)
+	MOVQ CX, ret+56(FP)
 	VZEROUPPER
 	RET
 

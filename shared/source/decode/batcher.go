@@ -87,8 +87,8 @@ func (b *Batcher) Begin(file *File) {
 		if d, now := b.decoders[i], file.meaning(i); d != nil && (d.meaning.Described != now.Described || !slices.Equal(d.meaning.Missing, now.Missing)) {
 			b.decoders[i] = nil
 		}
-		if own := file.meaning(i).Type; own != value.Any && file.Has[i] && file.Bare == "" {
-			b.widen(i, source.Guess{Type: own}, nil)
+		if own := file.meaning(i); own.Type != value.Any && file.Has[i] && file.Bare == "" {
+			b.widen(i, source.Guess{Type: own.Type, Zoned: own.Zoned}, nil)
 		}
 		if file.Has[i] && file.Bare == "" {
 			b.noteMarks(i, file.Marks)

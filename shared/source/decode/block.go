@@ -3,10 +3,7 @@
 package decode
 
 import (
-	"cmp"
 	"iter"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"aerostat/shared/data/cell"
@@ -47,6 +44,7 @@ type File struct {
 // Meaning is what a layout knows of a column.
 type Meaning struct {
 	Type    value.Type
+	Zoned   bool
 	Missing []string
 	// Described is set if the layout lists the column, and so knows all of its codes.
 	Described *layout.Column
@@ -77,7 +75,7 @@ const WholeRow = -1
 // Block is some rows of a file, still as the format has them.
 type Block interface {
 	Len() int
-	// Decode fills out with one of the scan's columns, through the decoder's Fields, Texts or Values.
+	// Decode fills out with one of the scan's columns, through the decoder's Fields, Listed or Values.
 	Decode(column int, d *Decoder, out []value.Value) []Failed
 	// Offset places a row in the block. Line turns that into a line of the piece, from 1.
 	Offset(row int) int
@@ -104,54 +102,4 @@ type BadRow struct {
 	SheetColumn   int
 	// Err is nil for lines that turn out to be passed over.
 	Err *ParseError
-}
-
-// TextRows is the Block of a format that has its rows as texts.
-type TextRows struct {
-	Rows  [][]string
-	Lines []int64
-	// Names is the header. Positions has the place in a row of each of the scan's columns.
-	Names     []string
-	Positions []int
-
-	texts []string
-}
-
-// Len is part of Block.
-func (t *TextRows) Len() int { return len(t.Rows) }
-
-// Offset is part of Block.
-func (t *TextRows) Offset(row int) int { return row }
-
-// Line is part of Block.
-func (t *TextRows) Line(offset int) int64 { return t.Lines[offset] }
-
-// NonRow is part of Block.
-func (t *TextRows) NonRow(int) (BadRow, bool) { return BadRow{}, false }
-
-// Decode is part of Block.
-func (t *TextRows) Decode(column int, d *Decoder, out []value.Value) []Failed {
-	t.texts = t.texts[:0]
-	for _, row := range t.Rows {
-		t.texts = append(t.texts, textAt(row, t.Positions[column]))
-	}
-	return d.Texts(t.texts, out)
-}
-
-// BadRow is part of Block.
-func (t *TextRows) BadRow(row, column int, err *ParseError) BadRow {
-	bad := BadRow{Offset: row, Text: []byte(strings.Join(t.Rows[row], ",")), Err: err}
-	if column != WholeRow {
-		position := t.Positions[column]
-		bad.Column = source.Label(cmp.Or(textAt(t.Names, position), strconv.Itoa(position+1)))
-		bad.Value = source.Quote([]byte(textAt(t.Rows[row], position)))
-	}
-	return bad
-}
-
-func textAt(texts []string, position int) string {
-	if position < len(texts) {
-		return texts[position]
-	}
-	return ""
 }

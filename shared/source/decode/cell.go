@@ -61,7 +61,7 @@ func canWiden(c *source.Column) bool {
 // Check says why a text cannot be a value of a column, if it cannot.
 func Check(column *source.Column, settings *source.Settings, marks cell.Marks, text []byte) *ParseError {
 	c := newCellReader(column, settings, value.NewPool(), nil)
-	c.file, c.proof = &File{}, nil
+	c.file, c.proof, c.guess.Zoned = &File{}, nil, true
 	c.cells.Begin(cell.Source{Marks: marks})
 	_, err := c.read(text)
 	return err
@@ -92,6 +92,8 @@ func (c *cellReader) read(field []byte) (value.Value, *ParseError) {
 		return value.Missing, &ParseError{Reason: failure.Reason, Advice: failure.Advice, Fatal: failure.Fatal}
 	case v == value.Missing || c.typ == value.Any:
 		return value.Missing, nil
+	case c.typ == value.Time && !c.guess.Zoned && isInstant(text, v):
+		return value.Missing, &ParseError{wider: &source.Guess{Type: value.Time, Zoned: true}}
 	case c.typ == value.Date:
 		return value.Day.Cut(v), nil
 	case c.typ == value.Bool:

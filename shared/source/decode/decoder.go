@@ -136,11 +136,11 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, func([]byte) (value.Value, *ParseError)) {
 	first := fields.Field(0)
 	const fewDates = 1 << 10 // which are quicker to find than to read
-	if (len(first) > shortField || len(d.values) > fewDates) && !d.rewrites() && d.cells.ReadsStamps() && value.ParseStamps(out[:1], fields.Data, fields.Edges, 0) == 1 {
+	if (len(first) > shortField || len(d.values) > fewDates) && !d.rewrites() && d.cells.ReadsStamps() && value.ParseStamps(out[:1], fields.Data, fields.Edges, 0, d.guess.Zoned) == 1 {
 		if d.typ == value.Date {
-			return dateRun, d.recall
+			return d.dateRun, d.recall
 		}
-		return stampRun, d.recall
+		return d.stampRun, d.recall
 	}
 	const fewNumbers = 1 << 13 // past which finding one waits for memory longer than reading it takes
 	if len(d.values)+d.heldBack > fewNumbers && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
@@ -171,14 +171,14 @@ func (d *Decoder) full() bool {
 	return len(d.values) >= mostSpellings || d.fields.Bytes() >= mostSpellingBytes
 }
 
-func stampRun(fields *scan.Column, out []value.Value, row int) int {
-	return row + value.ParseStamps(out[row:], fields.Data, fields.Edges[row*fields.Stride:], fields.Stride)
+func (d *Decoder) stampRun(fields *scan.Column, out []value.Value, row int) int {
+	return row + value.ParseStamps(out[row:], fields.Data, fields.Edges[row*fields.Stride:], fields.Stride, d.guess.Zoned)
 }
 
 // dateRun is stampRun up to the first field that is long enough to have a clock.
-func dateRun(fields *scan.Column, out []value.Value, row int) int {
+func (d *Decoder) dateRun(fields *scan.Column, out []value.Value, row int) int {
 	edges, stride := unchecked.Of(fields.Edges), fields.Stride
-	for end := stampRun(fields, out, row); row < end && edges.At(row*stride+1)-edges.At(row*stride) <= shortField; {
+	for end := d.stampRun(fields, out, row); row < end && edges.At(row*stride+1)-edges.At(row*stride) <= shortField; {
 		row++
 	}
 	return row

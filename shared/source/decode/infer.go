@@ -70,7 +70,7 @@ func (in *Inference) Classify(text []byte) (source.Guess, value.Value) {
 	if failure != nil {
 		return source.Guess{Type: value.Text}, value.Missing
 	}
-	return source.Guess{Type: typeOfTime(text, t)}, value.Missing
+	return source.Guess{Type: typeOfTime(text, t), Zoned: isInstant(text, t)}, value.Missing
 }
 
 // isLooseMarker holds for a spelling that is missing among numbers, but a value among texts.
@@ -92,7 +92,8 @@ func (in *Inference) Add(text string) {
 		return
 	}
 	guess, number := in.Classify([]byte(text))
-	if in.guess = in.guess.Join(guess); guess.Type == value.Any || guess.MarkersOnly {
+	in.guess, in.zoned = in.guess.Join(guess), in.zoned || guess.Zoned
+	if guess.Type == value.Any || guess.MarkersOnly {
 		return
 	}
 	if in.numeric == nil {
@@ -100,12 +101,9 @@ func (in *Inference) Add(text string) {
 	}
 	in.numeric[text] = number != value.Missing
 	in.mixed = mix(in.mixed, []byte(text), guess, number)
-	in.zoned = in.zoned || guess.Type == value.Time && zoneAtEnd().MatchString(text)
 }
 
-var zoneAtEnd = lazy.Regexp(`(?i)(\d ?(z|utc|gmt)|[:t]\d[\d.,]* ?([ap]m ?)?(utc|gmt)?[+-]\d[\d:]*( ?\(?[a-z]+\)?)?)$`)
-
-// Zoned reports whether some cell that was added is a time with an offset or a Z.
+// Zoned reports whether some cell that was added is a time with an offset or a Z, whatever the others are.
 func (in *Inference) Zoned() bool { return in.zoned }
 
 // Guess is for the cells that were added. Mostly numbers means at least half of the distinct spellings,
@@ -176,6 +174,21 @@ func typeOfTime(text []byte, t value.Value) value.Type {
 		return value.Date
 	}
 	return value.Time
+}
+
+var zoneAtEnd = lazy.Regexp(`(?i)(\d ?(z|utc|gmt)|[:t]\d[\d.,]* ?([ap]m ?)?(utc|gmt)?[+-]\d[\d:]*( ?\(?[a-z]+\)?)?)$`)
+
+// isInstant reports whether a text that reads as t is a time with an offset or a Z.
+func isInstant(text []byte, t value.Value) bool {
+	if value.Offset(t) != 0 {
+		return true
+	}
+	// An offset of zero ends in a letter, or has only zeros after its sign. That spares most times the pattern.
+	last := len(text) - 1
+	for last > 0 && (text[last] == '0' || text[last] == ':') {
+		last--
+	}
+	return strings.IndexByte("+-ZzCcTt", text[last]) >= 0 && typeOfTime(text, t) == value.Time && zoneAtEnd().Match(text)
 }
 
 // hasDay reports whether a time's text has three parts, or a packed date and then a clock.

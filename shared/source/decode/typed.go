@@ -3,17 +3,11 @@ package decode
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"aerostat/shared/data/cell"
 	"aerostat/shared/data/value"
 	"aerostat/shared/source/scan"
 )
-
-// Texts is Fields for cells that are texts already.
-func (d *Decoder) Texts(texts []string, out []value.Value) []Failed {
-	return d.built(out, func(data []byte, row int) []byte { return append(data, strings.TrimSpace(texts[row])...) })
-}
 
 // TextList lays texts out as fields.
 type TextList struct {
@@ -35,12 +29,7 @@ func (l *TextList) Add(text []byte) {
 	if n := len(text); n > 0 && (int8(text[0]) <= ' ' || int8(text[n-1]) <= ' ') {
 		text = bytes.TrimSpace(text)
 	}
-	l.data = append(l.data, text...)
-	l.end()
-}
-
-func (l *TextList) end() {
-	l.data = append(l.data, '\n')
+	l.data = append(append(l.data, text...), '\n')
 	l.edges = append(l.edges, uint32(len(l.data)))
 }
 
@@ -100,9 +89,11 @@ func (d *Decoder) leaveFileBefore() {
 // the column's, or they are texts, they are read as if written out, so that every format gives the same answer.
 func (d *Decoder) Values(t value.Type, out []value.Value) (failed []Failed) {
 	if !d.takes(t) {
-		return d.built(out, func(data []byte, row int) []byte {
-			return append(data, bytes.TrimSpace(d.pool.Format(data[len(data):], t, out[row]))...)
-		})
+		texts := d.NewTexts()
+		for _, v := range out {
+			texts.Add(d.pool.Format(texts.data[len(texts.data):], t, v))
+		}
+		return d.Listed(texts, out)
 	}
 	if t != value.Number {
 		return nil
@@ -120,13 +111,3 @@ func (d *Decoder) Values(t value.Type, out []value.Value) (failed []Failed) {
 
 // Pool is where the column's values are.
 func (d *Decoder) Pool() *value.Pool { return d.pool }
-
-// built lays texts out as fields, and decodes those.
-func (d *Decoder) built(out []value.Value, appendText func(data []byte, row int) []byte) []Failed {
-	texts := d.NewTexts()
-	for row := range out {
-		texts.data = appendText(texts.data, row)
-		texts.end()
-	}
-	return d.Listed(texts, out)
-}

@@ -120,7 +120,6 @@ type description struct {
 }
 
 type sample struct {
-	zoned  bool
 	values *decode.Inference
 	own    source.Guess // from files that have types
 }
@@ -200,15 +199,24 @@ func (d *description) sample(column *source.Column, head *source.Head, position 
 		s = &sample{values: decode.NewInference(d.wanted.Rules(column), head.Marks)}
 		d.samples[column.Name] = s
 	}
-	if position < len(head.Types) && head.Types[position] != value.Any {
-		s.own = s.own.Join(source.Guess{Type: head.Types[position]})
-		s.zoned = s.zoned || slices.Contains(head.Zoned, position)
+	if position >= len(head.Types) || head.Types[position] == value.Any {
+		addCells(s.values, head, position)
 		return
 	}
-	s.values.Begin(head.Marks)
+	own := source.Guess{Type: head.Types[position], Zoned: slices.Contains(head.Zoned, position)}
+	if own.Type == value.Time && !own.Zoned { // a layout leaves that to the cells
+		times := decode.NewInference(d.wanted.Rules(column), head.Marks)
+		addCells(times, head, position)
+		own.Zoned = times.Zoned()
+	}
+	s.own = s.own.Join(own)
+}
+
+func addCells(values *decode.Inference, head *source.Head, position int) {
+	values.Begin(head.Marks)
 	for _, row := range head.Rows {
 		if position < len(row) {
-			s.values.Add(row[position])
+			values.Add(row[position])
 		}
 	}
 }
@@ -237,7 +245,9 @@ func (d *description) schema() (schema source.Schema) {
 		for i := range columns {
 			if s := d.samples[columns[i].Name]; s != nil {
 				columns[i].Widen(s.values.Guess().Join(s.own))
-				columns[i].Zoned = s.zoned || s.values.Zoned()
+				if s.values.Zoned() { // also among a declared column's bad cells
+					columns[i].Widen(source.Guess{Type: value.Time, Zoned: true})
+				}
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"aerostat/shared/data/value"
 	"aerostat/shared/source"
 	"aerostat/shared/source/decode"
 	"aerostat/shared/source/fetch"
@@ -47,13 +48,31 @@ func (g grid) NewReader(out *decode.Batcher) func(*fetch.File) error {
 			_, has, _ := header.Place(out.Scan.Columns, &head.Header)
 			out.Begin(&decode.File{Name: f.Name, Has: has})
 			out.Meet(source.ColumnsOf(head.Names, head.Width)...)
-			block := &decode.TextRows{Rows: head.Rows, Names: head.Names, Positions: head.Positions}
-			for i := range head.Rows {
-				block.Lines = append(block.Lines, int64(i+2))
-			}
-			return out.Emit(block)
+			return out.Emit(gridRows{head})
 		})
 	}
+}
+
+// gridRows is the decode.Block of a whole grid.
+type gridRows struct{ *source.Head }
+
+func (g gridRows) Len() int                       { return len(g.Rows) }
+func (gridRows) Offset(row int) int               { return row }
+func (gridRows) Line(offset int) int64            { return int64(offset) + 2 }
+func (gridRows) NonRow(int) (decode.BadRow, bool) { return decode.BadRow{}, false }
+
+func (g gridRows) Decode(column int, d *decode.Decoder, out []value.Value) []decode.Failed {
+	texts := d.NewTexts()
+	for _, row := range g.Rows {
+		texts.Add([]byte(row[g.Positions[column]]))
+	}
+	return d.Listed(texts, out)
+}
+
+func (g gridRows) BadRow(row, column int, err *decode.ParseError) decode.BadRow {
+	position := g.Positions[column]
+	return decode.BadRow{Offset: row, Text: []byte(strings.Join(g.Rows[row], ",")), Err: err,
+		Column: g.Names[position], Value: source.Quote([]byte(g.Rows[row][position]))}
 }
 
 func TestANewFormatGetsAllFromSharedCode(t *testing.T) {

@@ -81,10 +81,7 @@ func Previews(ctx context.Context, st store.Store, s *source.Scan, object store.
 func revise(columns []source.Column, revisions []source.Revision) (changed bool) {
 	for _, r := range revisions {
 		for i := range columns {
-			if c := &columns[i]; c.Name == r.Column.Name {
-				changed = c.Widen(r.Column.Guess()) || c.Absent || changed
-				c.Absent = false
-			}
+			changed = columns[i].Name == r.Column.Name && columns[i].Revise(r) || changed
 		}
 	}
 	return changed

@@ -86,7 +86,7 @@ func (r *reader) begin() error {
 			continue
 		}
 		c.field, r.wanted = &r.file.fields[positions[i]], append(r.wanted, c)
-		described.Meanings[i].Type = c.field.typ
+		described.Meanings[i] = decode.Meaning{Type: c.field.typ, Zoned: c.field.zoned}
 		if c.field.unreadable != "" {
 			return &source.Problem{File: r.file.Name, Column: source.Label(c.field.name),
 				Reason: "it is " + c.field.unreadable + ", which cannot be read", Advice: "leave it out of the query"}

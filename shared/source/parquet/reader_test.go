@@ -95,6 +95,17 @@ func TestSettingsApplyAsToText(t *testing.T) {
 	}
 }
 
+func TestAnInstantInAFileThatNoHeadShowsZonesItsColumn(t *testing.T) {
+	type row struct {
+		T time.Time `parquet:"t,timestamp"`
+	}
+	files := slices.Repeat([][]byte{[]byte("t\n2024-06-01 10:00:00\n")}, 5)
+	files[1] = write(t, []row{{time.Unix(0, 0)}})
+	if got, err := sourcetest.Read(t, source.Table{}, 1<<30, files...); err != nil || !got.Schema.Columns[0].Zoned {
+		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
 func TestAListMattersOnlyIfAskedFor(t *testing.T) {
 	type row struct {
 		Tags []string `parquet:"tags,list"`

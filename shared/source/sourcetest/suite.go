@@ -20,6 +20,7 @@ type Encode func(names []string, rows [][]string) []byte
 func Run(t *testing.T, encode Encode) {
 	RunTyped(t, encode)
 	t.Run("date order", encode.dateOrder)
+	t.Run("zones", encode.zones)
 }
 
 // RunTyped is Run for a format in which every column has a type, so that no text is taken for a date.
@@ -95,6 +96,24 @@ func (e Encode) types(t *testing.T) {
 			got := mustRead(t, source.Table{}, e.column(values...))
 			if want := fmt.Sprintf("%d|%s", at+1, c.oddAs); got.Types() != "n:number x:"+c.typ || len(got.Rows) != longRun || got.Rows[at] != want {
 				t.Errorf("%q in row %d among %q: got %s and %q, want %s and %q", c.odd, at+1, c.usual, got.Types(), got.Rows[at], c.typ, want)
+			}
+		}
+	}
+}
+
+func (e Encode) zones(t *testing.T) {
+	declared := source.Table{Declared: []source.Column{{Name: "x", Type: value.Time, Headers: []string{"x"}}}}
+	for odd, zoned := range map[string]bool{"2024-06-01T10:00:00Z": true, "2024-06-01 10:00 UTC": true, "2024-06-01 10:00:00+00": true,
+		"2024-06-01 10:00:00-00:00": true, "2024-06-01 10:00+08:00": true, "2024-06-01 10:00 CST": false, "2024-06-10": false} {
+		for _, usual := range []string{"2024-05-31 10:00:00", "2024-05-31", ""} {
+			for _, at := range []int{3, longRun - 20} {
+				values := slices.Repeat([]string{usual}, longRun)
+				values[at] = odd
+				for _, table := range []source.Table{{}, declared} {
+					if columns := mustRead(t, table, e.column(values...)).Schema.Columns; columns[len(columns)-1].Zoned != zoned {
+						t.Errorf("%q in row %d among %q gives %+v", odd, at+1, usual, columns[len(columns)-1])
+					}
+				}
 			}
 		}
 	}
