@@ -73,3 +73,13 @@ func stampsAVX2(out []Value, data *byte, edges *uint32, stride int, ending byte)
 
 //go:noescape
 func countAVX2(column []Value, mark Value) int
+
+func probeBuckets(out []Value, buckets []bucket, probes []shortProbe) int {
+	if !unchecked.HasAVX2 {
+		return probePortable(out, buckets, probes)
+	}
+	return probeAVX2(&out[0], buckets, probes)
+}
+
+//go:noescape
+func probeAVX2(out *Value, buckets []bucket, probes []shortProbe) int

@@ -6,6 +6,10 @@ func plainNumbers(out []Value, data []byte, edges []uint32, stride int, leadingZ
 	return numbersPortable(out, data, edges, stride, leadingZero)
 }
 
+func probeBuckets(out []Value, buckets []bucket, probes []shortProbe) int {
+	return probePortable(out, buckets, probes)
+}
+
 // These kernels only do a part of their callers' work, so where there is none, that part is empty.
 
 func stampsByTwos([]Value, []byte, []uint32, int, byte) (done int) { return 0 }

@@ -17,10 +17,13 @@ func matchingFrom(row, n int, rows []int32, column []Value, mark, negated Value)
 }
 
 // CountMissing counts a column's missing values.
-func CountMissing(column []Value) int {
-	done, n := countBySixteens(column, Missing)
+func CountMissing(column []Value) int { return Count(column, Missing) }
+
+// Count counts the values that are mark.
+func Count(column []Value, mark Value) int {
+	done, n := countBySixteens(column, mark)
 	for _, v := range column[done:] {
-		n += int(FromBool(v == Missing))
+		n += int(FromBool(v == mark))
 	}
 	return n
 }

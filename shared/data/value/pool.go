@@ -5,18 +5,22 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"aerostat/shared/data/unchecked"
 )
 
 // Pool holds each distinct text, and each number too long for a word, once. A Value that refers to
 // a pool means nothing in another. A Pool is not safe for concurrent use.
 type Pool struct {
-	data     []byte
-	ends     []uint32   // entry i is data[ends[i]:ends[i+1]]
-	slots    []poolSlot // nil in a scratch pool
-	interned int
-	wide     []long
-	scratch  [2][]byte
-	finder   finder
+	data  []byte
+	ends  []uint32 // entry i is data[ends[i]:ends[i+1]]
+	index shortIndex
+	// slots finds the texts that are too long for that, and longTexts counts them. It is nil in a scratch pool.
+	slots     []poolSlot
+	longTexts int
+	wide      []long
+	scratch   [2][]byte
+	finder    finder
 }
 
 type poolSlot struct {
@@ -26,7 +30,7 @@ type poolSlot struct {
 
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{ends: []uint32{0}, slots: make([]poolSlot, 64)}
+	return &Pool{ends: []uint32{0}, index: shortIndex{buckets: make([]bucket, 8)}, slots: make([]poolSlot, 16)}
 }
 
 // NewScratchPool returns a pool for values that are only printed. Its Intern is Store, and it can find nothing.
@@ -34,7 +38,8 @@ func NewScratchPool() *Pool { return &Pool{ends: []uint32{0}} }
 
 // Clear empties a pool, and keeps its memory. Nothing may remember its entries.
 func (p *Pool) Clear() {
-	p.data, p.ends, p.interned = p.data[:0], p.ends[:1], 0
+	p.data, p.ends, p.longTexts, p.index.count = p.data[:0], p.ends[:1], 0, 0
+	clear(p.index.buckets)
 	clear(p.slots)
 }
 
@@ -43,14 +48,27 @@ func (p *Pool) Intern(text []byte) Value {
 	if p.slots == nil {
 		return p.Store(text)
 	}
+	if len(text) > shortText {
+		return p.internLong(text)
+	}
+	key := keyOf(text)
+	entry, at := p.index.find(key)
+	if entry == 0 {
+		entry = uint32(p.Store(text) + 1)
+		p.index.add(at, key, entry)
+	}
+	return Value(entry - 1)
+}
+
+func (p *Pool) internLong(text []byte) Value {
 	slot, hash := p.probe(text)
 	if slot.entry != 0 {
 		return Value(slot.entry - 1)
 	}
 	v := p.Store(text)
 	*slot = poolSlot{hash, uint32(v + 1)}
-	p.interned++
-	if 2*p.interned > len(p.slots) {
+	p.longTexts++
+	if 2*p.longTexts > len(p.slots) {
 		p.grow()
 	}
 	return v
@@ -90,11 +108,15 @@ func (p *Pool) AllText() []byte { return p.data }
 
 // Find returns the Value of a text, if the pool has it.
 func (p *Pool) Find(text []byte) (Value, bool) {
+	if len(text) <= shortText {
+		entry, _ := p.index.find(keyOf(text))
+		return Value(entry) - 1, entry != 0
+	}
 	slot, _ := p.probe(text)
 	return Value(slot.entry) - 1, slot.entry != 0
 }
 
-// Guess is Find with no branch and no check: the caller compares the texts. It may miss a text that the pool has.
+// Guess is Find with no branch and no check: the caller compares the texts. It may miss a text that the pool has, and misses all short ones.
 func (p *Pool) Guess(text []byte) Value {
 	hash, mask := uint32(xxh3.Hash(text)), uint32(len(p.slots)-1)
 	first, second := p.slots[hash&mask], p.slots[(hash+1)&mask]
@@ -116,8 +138,7 @@ func (p *Pool) probe(text []byte) (*poolSlot, uint32) {
 
 func (p *Pool) grow() {
 	old := p.slots
-	p.slots = make([]poolSlot, 2*len(old))
-	clear(p.slots) // a fresh page that is read before it is written faults twice
+	p.slots = unchecked.Table[poolSlot](2 * len(old))
 	mask := uint32(len(p.slots) - 1)
 	for _, slot := range old {
 		if slot.entry == 0 {
@@ -141,4 +162,6 @@ func (p *Pool) Text(v Value) []byte {
 func (p *Pool) Len() int { return len(p.ends) - 1 }
 
 // Bytes is the memory in use.
-func (p *Pool) Bytes() int { return cap(p.data) + 4*cap(p.ends) + 8*len(p.slots) }
+func (p *Pool) Bytes() int {
+	return cap(p.data) + 4*cap(p.ends) + 8*len(p.slots) + 64*len(p.index.buckets)
+}

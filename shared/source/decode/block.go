@@ -3,6 +3,7 @@
 package decode
 
 import (
+	"bytes"
 	"iter"
 	"unicode/utf8"
 
@@ -29,7 +30,7 @@ type File struct {
 	LayoutName string
 	Meanings   []Meaning
 
-	// Unquote gives a field's text, in UTF-8 and with no space around it. Without it, a field is its text.
+	// Unquote gives a field's text, in UTF-8 and with no space around it. Without it, a field is only trimmed.
 	Unquote func(field []byte) ([]byte, *ParseError)
 	// Spelling is equal for files in which Unquote does the same.
 	Spelling any
@@ -66,7 +67,7 @@ func (f *File) text(field []byte) ([]byte, *ParseError) {
 	case !utf8.Valid(field):
 		return field, errNotUTF8
 	}
-	return field, nil
+	return bytes.TrimSpace(field), nil
 }
 
 // WholeRow stands for the column of a fault that is in none.

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"aerostat/shared/data/cell"
@@ -144,7 +145,7 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 	}
 	const fewNumbers = 1 << 13 // past which finding one waits for memory longer than reading it takes
 	if len(d.values)+d.heldBack > fewNumbers && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
-		(d.file.Unquote != nil || bytes.IndexByte(fields.Data, '"') < 0) {
+		(d.file.Unquote != nil || !hasQuote(fields)) {
 		return d.numberRun, d.readAnew
 	}
 	if d.typ == value.Text && (d.full() || len(d.values) > fewTexts) {
@@ -165,6 +166,15 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		return d.guessedRun, d.recall
 	}
 	return d.short.find, d.recall
+}
+
+func hasQuote(fields *scan.Column) bool {
+	start, end := uint32(math.MaxUint32), uint32(0)
+	for row := range fields.Rows {
+		span := fields.Span(row)
+		start, end = min(start, span[0]), max(end, span[1]-1)
+	}
+	return bytes.IndexByte(fields.Data[start:end], '"') >= 0
 }
 
 func (d *Decoder) full() bool {

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"bytes"
 	"slices"
 
 	"aerostat/shared/data/cell"
@@ -13,6 +12,7 @@ import (
 type TextList struct {
 	data  []byte
 	edges []uint32
+	found []value.Value
 }
 
 // NewTexts returns an empty list, which is good until the decoder's next use.
@@ -24,11 +24,8 @@ func (d *Decoder) NewTexts() *TextList {
 // Len counts the texts.
 func (l *TextList) Len() int { return len(l.edges) - 1 }
 
-// Add takes a text, less any space around it.
+// Add takes a text.
 func (l *TextList) Add(text []byte) {
-	if n := len(text); n > 0 && (int8(text[0]) <= ' ' || int8(text[n-1]) <= ' ') {
-		text = bytes.TrimSpace(text)
-	}
 	l.data = append(append(l.data, text...), '\n')
 	l.edges = append(l.edges, uint32(len(l.data)))
 }
@@ -43,8 +40,27 @@ func (d *Decoder) Listed(l *TextList, out []value.Value) []Failed {
 func (d *Decoder) Text(row int, text []byte) (v value.Value, again bool, err *ParseError) {
 	d.leaveFileBefore()
 	d.cells.At.Line = unplaced + int64(row)
-	v, err = d.read(bytes.TrimSpace(text))
-	return v, d.rules.Type == value.Number && d.cells.Observe(v), err
+	v, err = d.read(text)
+	again = d.rules.Type == value.Number && d.cells.Observe(v)
+	if err == nil && d.typ == value.Text {
+		d.verbatim.note(d.pool, text, v)
+	}
+	return v, again, err
+}
+
+// Known gives those fields their values that Text has read as they stand. It leaves the rest of out alone.
+func (d *Decoder) Known(fields scan.Column, out []value.Value) {
+	d.leaveFileBefore()
+	if len(d.verbatim.proved[bare]) == 0 {
+		return
+	}
+	d.room.found = value.Sized(d.room.found, len(out))
+	found := d.room.found
+	d.verbatim.find(d.pool, &fields, found)
+	for row := 0; row < len(out); row++ {
+		end := d.verbatim.run(&fields, found, row)
+		row += copy(out[row:end], found[row:])
+	}
 }
 
 // Value is Text for a cell that the file has typed itself.

@@ -40,7 +40,7 @@ func TestAColumnOfManyTextsIsReadAsAColumnOfFew(t *testing.T) {
 			}
 		}
 	}
-	if len(d.verbatim.proved) == 0 {
+	if len(d.verbatim.proved[bare]) == 0 {
 		t.Error("the column never left the parse cache")
 	}
 }

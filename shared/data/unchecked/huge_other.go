@@ -1,0 +1,5 @@
+//go:build purego || !linux
+
+package unchecked
+
+func adviseHugePages[T any]([]T) {}
