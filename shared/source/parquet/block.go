@@ -8,6 +8,7 @@ import (
 	"aerostat/shared/data/value"
 	"aerostat/shared/source"
 	"aerostat/shared/source/decode"
+	"aerostat/shared/source/scan"
 )
 
 // block is the rows that the scan's columns have taken. Its lines are the rows' numbers.
@@ -88,55 +89,86 @@ func (c *column) spell(raw []byte) []byte {
 	return c.spelt
 }
 
-// decodeTexts lays the block's texts out for the decoder, which has its own ways to know one that it has met.
+// decodeTexts shows the block's texts to the decoder, which has its own ways to know one that it has met.
 func (c *column) decodeTexts(d *decode.Decoder, out []value.Value) []decode.Failed {
-	texts := d.NewTexts()
-	for i := range c.count {
-		for c.hasNulls && texts.Len() < int(c.rows[i]) {
-			texts.Add(nil)
+	switch {
+	case c.field.spell != nil || c.count == 0:
+		texts := d.NewTexts()
+		for row := range out {
+			raw, present := c.raw(row)
+			if present {
+				raw = c.text(raw)
+			}
+			texts.Add(raw)
 		}
-		if c.indexed {
-			texts.Add(c.text(c.dictionary.at(int(c.entries[i]))))
-		} else {
-			texts.Add(c.text(c.values.at(c.first + i)))
+		return d.Listed(texts, out)
+	case !c.indexed && !c.hasNulls:
+		return d.Fields(c.fields(&c.values, c.first, c.count), out)
+	}
+	from := &c.values
+	if c.indexed {
+		from = &c.dictionary.cells
+	}
+	c.edges = value.Sized(c.edges, 2*len(out))
+	for row, i := 0, 0; row < len(out); row++ {
+		var start, end uint32
+		switch {
+		case c.hasNulls && !c.present.has(row):
+			i--
+		case c.indexed:
+			start, end = from.span(int(c.entries[i]))
+		default:
+			start, end = from.span(c.first + i)
 		}
+		c.edges[2*row], c.edges[2*row+1] = start, end+1
+		i++
 	}
-	for texts.Len() < len(out) {
-		texts.Add(nil)
+	return d.Fields(scan.Column{Data: from.data[:cap(from.data)], Edges: c.edges, Stride: 2, Rows: len(out)}, out)
+}
+
+// fields shows some consecutive texts where they lie.
+func (c *column) fields(from *cells, first, count int) scan.Column {
+	c.edges = value.Sized(c.edges, 2*count)
+	edges := c.edges
+	for i := range count {
+		start, end := from.span(first + i)
+		edges[2*i], edges[2*i+1] = start, end+1
 	}
-	return d.Listed(texts, out)
+	return scan.Column{Data: from.data[:cap(from.data)], Edges: edges, Stride: 2, Rows: count}
 }
 
 func (c *column) convert(d *decode.Decoder, out []value.Value) (failed []decode.Failed) {
-	cells := &c.values
+	cells, values := &c.values, c.room(out)
 	for i := 0; i < c.count; {
 		raw, end := cells.at(c.first+i), i+1
 		if cells.width > 0 {
 			raw, end = cells.data[(c.first+i)*cells.width:(c.first+c.count)*cells.width], c.count
 		}
-		i += c.field.convert(d.Pool(), raw, out[i:end])
+		i += c.field.convert(d.Pool(), raw, values[i:end])
 		if i == end {
 			continue
 		}
 		if err := d.Refuse(c.field.explainInvalid(cells.at(c.first + i))); err != nil {
 			failed = append(failed, decode.Failed{Row: c.rowOf(i), ParseError: err})
 		}
-		out[i] = value.Missing
+		values[i] = value.Missing
 		i++
 	}
 	c.spread(out)
 	return append(failed, d.Values(c.field.typ, out)...)
 }
 
-// spread moves the values at the start of out to their rows.
-func (c *column) spread(out []value.Value) {
+// room is where the block's values go, before spread puts them in their rows.
+func (c *column) room(out []value.Value) []value.Value {
 	if !c.hasNulls {
-		return
+		return out
 	}
-	value.Fill(out[c.count:], value.Missing)
-	for i := len(c.rows) - 1; i >= 0; i-- {
-		v := out[i]
-		out[i] = value.Missing
-		out[c.rows[i]] = v
+	c.dense = value.Sized(c.dense, blockRows+spreadSlack)
+	return c.dense[:c.count]
+}
+
+func (c *column) spread(out []value.Value) {
+	if c.hasNulls {
+		spread(out, c.dense, &c.present)
 	}
 }

@@ -3,8 +3,6 @@ package parquet
 import (
 	"errors"
 	"fmt"
-	"math/bits"
-	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -21,7 +19,7 @@ type column struct {
 	pageRows  int
 
 	// A page has levels, and then either indexes into the dictionary, or values.
-	levels     hybrid
+	levels     levels
 	indexed    bool
 	indexes    hybrid
 	dictionary dictionary
@@ -29,12 +27,17 @@ type column struct {
 	content    []byte
 
 	// A block has count values: those from first on, or those that entries picks. If any of its rows
-	// has none, rows has the row of each.
+	// has none, present says which do.
 	first, count int
 	entries      []uint32
 	hasNulls     bool
-	rows         []uint32
-	spelt        []byte
+	present      presence
+
+	// The rest is room for decoding.
+	dense   []value.Value
+	pending []int32
+	edges   []uint32
+	spelt   []byte
 }
 
 // ready moves on to a page that has rows left.
@@ -88,7 +91,7 @@ func (c *column) readPage(h *format.DataPageHeader, body []byte) error {
 	if err != nil {
 		return err
 	}
-	c.levels = hybrid{width: uint(bits.Len32(c.field.defined))}
+	c.levels.reset(nil, c.field.defined)
 	switch {
 	case c.field.defined == 0:
 	case h.DefinitionLevelEncoding == format.BitPacked:
@@ -124,7 +127,7 @@ func (c *column) readPageV2(h *format.DataPageHeaderV2, body []byte) (err error)
 	if start < 0 || end < start || end > len(body) {
 		return errRuns
 	}
-	c.levels = hybrid{data: body[start:end], width: uint(bits.Len32(c.field.defined))}
+	c.levels.reset(body[start:end], c.field.defined)
 	content := body[end:]
 	if h.IsCompressed.V || !h.IsCompressed.Valid {
 		content, err = c.pages.unpack(body, end, &c.content)
@@ -176,38 +179,32 @@ func (c *column) takeLevels(n int) error {
 	if all, err := c.levels.skipRepeats(defined, n); all || err != nil {
 		return err
 	}
-	rows := value.Sized(c.rows, n)
-	if err := c.levels.read(rows); err != nil {
-		return err
-	}
-	count := 0
-	for row, level := range rows {
-		rows[count] = uint32(row)
-		count += int(value.FromBool(level == defined))
-	}
-	c.rows, c.count, c.hasNulls = rows[:count], count, count < n
-	return nil
+	err := c.levels.read(&c.present, n, defined)
+	c.count = c.present.before(n)
+	c.hasNulls = c.count < n
+	return err
 }
 
 // rowOf is the block's row for one of its values.
 func (c *column) rowOf(i int) int {
 	if c.hasNulls {
-		return int(c.rows[i])
+		return c.present.rowOf(i)
 	}
 	return i
 }
 
 // raw returns one of the block's values as it is stored.
 func (c *column) raw(row int) ([]byte, bool) {
-	i, present := row, true
+	i := row
 	if c.hasNulls {
-		i, present = slices.BinarySearch(c.rows, uint32(row))
+		i = c.present.before(row)
 	}
 	switch {
-	case !present || c.indexed && int(c.entries[i]) >= c.dictionary.count:
+	case c.hasNulls && !c.present.has(row) || c.indexed && int(c.entries[i]) >= c.dictionary.count:
 		return nil, false
 	case c.indexed:
 		return c.dictionary.at(int(c.entries[i])), true
+	default:
+		return c.values.at(c.first + i), true
 	}
-	return c.values.at(c.first + i), true
 }

@@ -1,8 +1,10 @@
 package parquet
 
 import (
+	"math/bits"
 	"slices"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 	"aerostat/shared/source/decode"
 )
@@ -12,10 +14,13 @@ import (
 type dictionary struct {
 	cells
 	content []byte
-	// decoded has each entry as decoder read it.
+	// decoded has each entry as decoder read it, and more up to a power of two, which stay undecoded.
 	decoded []value.Value
 	decoder *decode.Decoder
 }
+
+// indexBits is enough for an index past the last entry.
+func (d *dictionary) indexBits() uint { return uint(bits.Len(uint(d.count))) }
 
 // undecoded is no value of any type.
 const undecoded = value.Missing - 1
@@ -29,51 +34,66 @@ func (c *column) lookUp(d *decode.Decoder, out []value.Value) (failed []decode.F
 		return c.decodeTexts(d, out), true
 	}
 	if dict.decoder != d {
-		dict.decoded, dict.decoder = value.Sized(dict.decoded, dict.count), d
-		value.Fill(dict.decoded, undecoded)
+		c.beginDictionary(d)
 	}
-	if c.hasNulls {
-		value.Fill(out, value.Missing)
+	if c.indexes.width > dict.indexBits() {
+		for i, entry := range c.entries {
+			c.entries[i] = min(entry, uint32(dict.count))
+		}
 	}
-	for i := c.gather(out, 0); i < c.count; i = c.gather(out, i+1) {
-		entry, row := int(c.entries[i]), c.rowOf(i)
+	values := c.room(out)
+	gather(values, c.entries, dict.decoded)
+	defer c.spread(out)
+	if value.Count(values, undecoded) == 0 {
+		return nil, true
+	}
+	c.pending = value.Sized(c.pending, len(values))
+	for _, i := range c.pending[:value.Matching(c.pending, values, undecoded, value.False)] {
+		entry := int(c.entries[i])
+		values[i] = dict.decoded[entry]
+		if values[i] != undecoded {
+			continue
+		}
 		if entry >= dict.count {
-			value.Fill(out, value.Missing)
+			value.Fill(values, value.Missing)
 			return nil, false
 		}
-		again, err := c.decodeOne(d, row, dict.at(entry), out[row:row+1])
+		row := c.rowOf(int(i))
+		again, err := c.decodeOne(d, row, dict.at(entry), values[i:i+1])
 		if err != nil {
 			failed = append(failed, decode.Failed{Row: row, ParseError: err})
 		} else if !again {
-			dict.decoded[entry] = out[row]
+			dict.decoded[entry] = values[i]
 		}
 	}
 	return failed, true
 }
 
-// gather puts the block's values from the ith on in their rows, up to the first that is not decoded, and returns its place.
+// beginDictionary takes the texts that the decoder knows already, which are mostly all after the first row group.
+func (c *column) beginDictionary(d *decode.Decoder) {
+	dict := &c.dictionary
+	dict.decoded, dict.decoder = value.Sized(dict.decoded, 1<<dict.indexBits()), d
+	value.Fill(dict.decoded, undecoded)
+	for first := 0; c.field.convert == nil && c.field.spell == nil && first < dict.count; first += blockRows {
+		count := min(blockRows, dict.count-first)
+		d.Known(c.fields(&dict.cells, first, count), dict.decoded[first:][:count])
+	}
+}
+
+// gather looks entries up in a table, which must have them all.
 //
 //go:noinline
-func (c *column) gather(out []value.Value, i int) int {
-	entries, decoded := c.entries, c.dictionary.decoded
-	if c.hasNulls {
-		for rows := c.rows[:len(entries)]; uint(i) < uint(len(entries)); i++ {
-			entry := uint(entries[i])
-			if entry >= uint(len(decoded)) || decoded[entry] == undecoded {
-				break
-			}
-			out[rows[i]] = decoded[entry]
-		}
-		return i
+func gather(out []value.Value, entries []uint32, table []value.Value) {
+	decoded := unchecked.Of(table)
+	at := func(entry uint32) value.Value { return decoded.At(int(entry)) }
+	for len(entries) >= 8 && len(out) >= 8 {
+		out[0], out[1], out[2], out[3] = at(entries[0]), at(entries[1]), at(entries[2]), at(entries[3])
+		out[4], out[5], out[6], out[7] = at(entries[4]), at(entries[5]), at(entries[6]), at(entries[7])
+		out, entries = out[8:], entries[8:]
 	}
-	for out = out[:len(entries)]; uint(i) < uint(len(entries)); i++ {
-		entry := uint(entries[i])
-		if entry >= uint(len(decoded)) || decoded[entry] == undecoded {
-			break
-		}
-		out[i] = decoded[entry]
+	for i, entry := range entries {
+		out[i] = at(entry)
 	}
-	return i
 }
 
 func (c *column) decodeOne(d *decode.Decoder, row int, raw []byte, out []value.Value) (again bool, err *decode.ParseError) {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/alp"
@@ -17,6 +18,7 @@ import (
 
 // cells is the values of a page or a dictionary, without its nulls, in one layout whatever their encoding was.
 type cells struct {
+	// data has padding after it, if it has texts.
 	data  []byte
 	count int
 	// width is the size of each. If it is 0, value i lies from offsets[i]+gap to offsets[i+1].
@@ -34,6 +36,14 @@ func (c *cells) at(i int) []byte {
 		return c.data[i*c.width:][:c.width]
 	}
 	return c.data[c.offsets[i]+c.gap : c.offsets[i+1]]
+}
+
+// span is where a value lies in data.
+func (c *cells) span(i int) (start, end uint32) {
+	if c.width > 0 {
+		return uint32(i * c.width), uint32((i + 1) * c.width)
+	}
+	return c.offsets[i] + c.gap, c.offsets[i+1]
 }
 
 var errTooMany = errors.New("a page has more values than it claims")
@@ -145,6 +155,7 @@ func (c *cells) decodeByLibrary(f *field, how format.Encoding, src []byte, most 
 	default:
 		c.bytes, err = from.DecodeFixedLenByteArray(c.bytes[:0], src, c.width)
 	}
+	c.bytes = slices.Grow(c.bytes, padding)
 	c.data = c.bytes
 	return err
 }

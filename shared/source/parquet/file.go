@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"sync"
+	"weak"
 
 	"github.com/dustin/go-humanize"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/zeebo/xxh3"
 
 	"aerostat/shared/source"
 	"aerostat/shared/source/fetch"
@@ -30,10 +33,21 @@ type file struct {
 	// content is nil for an object, which is read by ranges.
 	content io.ReaderAt
 	size    int64
+	*footer
+}
 
+// footer is never changed once it is read.
+type footer struct {
 	meta   *format.FileMetaData
 	fields []field
 	rows   int64
+}
+
+// lastFooter spares the tasks that share a file from each decoding its footer, which can take longer than their rows do.
+var lastFooter struct {
+	sync.Mutex
+	sum    xxh3.Uint128
+	footer weak.Pointer[footer]
 }
 
 func open(f *fetch.File) (*file, error) {
@@ -78,8 +92,7 @@ func (f *file) tail(length int64) ([]byte, error) {
 	return data, err
 }
 
-func (f *file) readFooter() (err error) {
-	defer recoverAs(&err)
+func (f *file) readFooter() error {
 	const usualFooter = 64 << 10
 	data, err := f.tail(usualFooter)
 	if err != nil {
@@ -98,7 +111,31 @@ func (f *file) readFooter() (err error) {
 			return err
 		}
 	}
-	f.meta, _, err = new(format.FooterDecoder).Decode(data[len(data)-int(length) : len(data)-trailerBytes])
+	f.footer, err = footerOf(data[len(data)-int(length) : len(data)-trailerBytes])
+	return err
+}
+
+func footerOf(data []byte) (*footer, error) {
+	sum := xxh3.Hash128(data)
+	lastFooter.Lock()
+	f, same := lastFooter.footer.Value(), lastFooter.sum == sum
+	lastFooter.Unlock()
+	if f != nil && same {
+		return f, nil
+	}
+	f = new(footer)
+	if err := f.decode(data); err != nil {
+		return nil, err
+	}
+	lastFooter.Lock()
+	defer lastFooter.Unlock()
+	lastFooter.sum, lastFooter.footer = sum, weak.Make(f)
+	return f, nil
+}
+
+func (f *footer) decode(data []byte) (err error) {
+	defer recoverAs(&err)
+	f.meta, _, err = new(format.FooterDecoder).Decode(data)
 	if err != nil {
 		return err
 	}
@@ -111,7 +148,7 @@ func (f *file) readFooter() (err error) {
 }
 
 // countRows holds each row group's count against its columns', since a count of rows reads nothing else.
-func (f *file) countRows(leaves int) error {
+func (f *footer) countRows(leaves int) error {
 	for i := range f.meta.RowGroups {
 		group := &f.meta.RowGroups[i]
 		if len(group.Columns) != leaves {

@@ -8,6 +8,7 @@ import (
 )
 
 var errRuns = errors.New("a page's levels or indexes are cut short")
+var errWideRun = errors.New("a page repeats a level or an index that has too many bits")
 
 // hybrid reads the encoding of levels and dictionary indexes: runs of one repeated value, and runs of
 // bit-packed groups of eight. It reads only as far as it is asked, so a long run takes no memory.
@@ -41,6 +42,9 @@ func (h *hybrid) nextRun() error {
 	default:
 		h.repeated = binary.LittleEndian.Uint32(h.data[:4]) & uint32(uint64(1)<<(8*bytes)-1)
 		h.data = h.data[bytes:]
+		if uint64(h.repeated)>>h.width != 0 {
+			return errWideRun
+		}
 	}
 	return nil
 }
@@ -68,8 +72,9 @@ func (h *hybrid) read(out []uint32) error {
 				return err
 			}
 		case !h.packed:
-			for i := range out[:n] {
-				out[i] = h.repeated
+			out[0] = h.repeated
+			for filled := 1; filled < n; filled *= 2 {
+				copy(out[filled:n], out[:filled])
 			}
 		case h.spare > 0:
 			n = copy(out[:n], h.group[len(h.group)-h.spare:])

@@ -106,6 +106,26 @@ func TestAnInstantInAFileThatNoHeadShowsZonesItsColumn(t *testing.T) {
 	}
 }
 
+func TestTextsAreTrimmedAndMarkedInEveryRowGroup(t *testing.T) {
+	type row struct {
+		Plain    *string `parquet:"a,plain"`
+		Indexed  *string `parquet:"b,dict"`
+		Required string  `parquet:"c,plain"`
+	}
+	texts := [][2]string{{"x", "x"}, {" x\n", "x"}, {`"x"`, `"x"`}, {"x\r", "x"}, {"N/A", ""}, {"Cafe\u0301", "Café"}, {"Café", "Café"}, {"", ""}}
+	r, rows, want := rand.New(rand.NewPCG(5, 6)), make([]row, 5000), make([]string, 5000)
+	for i := range rows {
+		text := texts[r.IntN(len(texts))]
+		want[i] = text[1] + "|" + text[1] + "|" + text[1]
+		if text[0] != "" {
+			rows[i] = row{&text[0], &text[0], text[0]}
+		}
+	}
+	if got, err := sourcetest.Read(t, source.Table{}, 1<<30, write(t, rows, pq.MaxRowsPerRowGroup(700))); err != nil || !slices.Equal(got.Rows, want) {
+		t.Errorf("the rows differ: %v", err)
+	}
+}
+
 func TestAListMattersOnlyIfAskedFor(t *testing.T) {
 	type row struct {
 		Tags []string `parquet:"tags,list"`
