@@ -10,7 +10,7 @@ build:
 test:
 	go test ./...
 	go test -tags purego ./shared/data/value $(addprefix ./shared/source/,scan decode delimited jsonl) \
-		$(addprefix ./shared/exec/,group aggregate expr shuffle)
+		$(addprefix ./shared/exec/,group aggregate expr shuffle columnar) ./shared/sink/export
 
 lint:
 	scripts/lint

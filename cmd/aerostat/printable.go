@@ -11,7 +11,6 @@ import (
 	"aerostat/cmd/aerostat/terminal"
 	"aerostat/shared/aqi"
 	"aerostat/shared/data/value"
-	"aerostat/shared/exec/table"
 	"aerostat/shared/sink"
 	"aerostat/shared/sink/manifest"
 	"aerostat/shared/store"
@@ -43,8 +42,8 @@ func printableTable(st store.Store, t sink.Table) printable {
 		var held [][]string
 		var text []byte
 		cells, edges, seen := make([]string, len(numeric)), make([]int, len(numeric)+1), 0
-		err := t.Head(max(n, mostHeld)).Read(ctx, st, func(rows *table.Rows) error {
-			for row := range rows.Len {
+		err := t.Head(max(n, mostHeld)).Read(ctx, st, func(rows *value.Batch) error {
+			for row := range rows.Rows {
 				text = text[:0]
 				for i := range cells {
 					text = rows.Pool.Format(text, t.Stage.Columns[i].Type, rows.Columns[i][row])

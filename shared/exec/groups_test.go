@@ -86,8 +86,8 @@ func TestManyGroupsComeOutOnceEachWithTheirSums(t *testing.T) {
 func (h *harness) wantSums(sums table.Table, want map[key]int) {
 	h.Helper()
 	var last key
-	err := sums.Read(h.Context(), h.store, func(rows *table.Rows) error {
-		for row := range rows.Len {
+	err := sums.Read(h.Context(), h.store, func(rows *value.Batch) error {
+		for row := range rows.Rows {
 			day, _ := rows.Columns[1][row].Int()
 			sum, _ := rows.Columns[2][row].Int()
 			k := key{string(rows.Pool.Text(rows.Columns[0][row])), day}

@@ -117,8 +117,8 @@ func (h *harness) run(from plan.Source, steps ...*plan.Step) error {
 func (h *harness) rows(exchange int) (rows []rowtest.Row) {
 	h.Helper()
 	t := table.Table{Exchange: h.Exchanges[exchange], Segments: h.written[exchange].Segments}
-	h.check(t.Read(h.Context(), h.store, func(some *table.Rows) error {
-		rows = rowtest.Append(rows, plan.Types(t.Exchange.Input), &value.Batch{Pool: some.Pool, Columns: some.Columns, Rows: some.Len})
+	h.check(t.Read(h.Context(), h.store, func(some *value.Batch) error {
+		rows = rowtest.Append(rows, plan.Types(t.Exchange.Input), &value.Batch{Pool: some.Pool, Columns: some.Columns, Rows: some.Rows})
 		return nil
 	}))
 	if t.Len() != int64(len(rows)) {

@@ -27,9 +27,9 @@ func (r *Runner) newWrite(exchange int, parent *calc) *write {
 		w.writer = w.groups
 		r.memory.Track(w.groups)
 	case e.Kind == plan.Hashed:
-		w.writer = r.newHashedWriter(e, least, &w.result)
+		w.writer = r.withTop(e, r.newHashedWriter(e, least, &w.result))
 	case e.Kind != plan.Sorted:
-		batches := r.newBatchWriter(e, 1, &w.result)
+		batches := r.newOrderedWriter(e, shuffle.PartitionID{}, &w.result)
 		w.writer, w.wanted = batches, e.LimitEnd()
 		r.memory.Track(batches)
 	case e.Presorted:

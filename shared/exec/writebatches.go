@@ -1,7 +1,7 @@
 package exec
 
 import (
-	"slices"
+	"cmp"
 
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/columnar"
@@ -16,96 +16,18 @@ const (
 	segmentBytes = 8 << 20
 	// fewestRows is the size from which a batch's dictionaries and headers weigh little.
 	fewestRows = operator.BatchRows / 2
-	// mostStagedRows bounds the rows that wait to be divided among many partitions.
-	mostStagedRows = 1 << 17
+	// mostStagedBytes bounds the rows that wait to fill their partitions' batches.
+	mostStagedBytes = 4 << 20
 )
 
-// batchWriter writes Ordered or Hashed. Rows are staged until each partition would get a fair batch of them.
-type batchWriter struct {
+// batchEncoder writes batches to streams, and ends their segments.
+type batchEncoder struct {
 	types   []value.Type
-	keys    int
-	streams []*stream // by partition
-
-	staged, picked columnar.Buffer
-	hasher         columnar.Hasher
-	rowsOf         [][]int32 // by partition
-	encoder        columnar.Encoder
-	encoded        []byte
+	encoder columnar.Encoder
+	encoded []byte
 }
 
-func (r *Runner) newBatchWriter(e *plan.Exchange, partitions int, result *Written) *batchWriter {
-	w := &batchWriter{types: plan.Types(e.Input), keys: e.Keys, rowsOf: make([][]int32, partitions)}
-	for partition := range partitions {
-		var id shuffle.PartitionID
-		if e.Kind == plan.Hashed {
-			id = shuffle.PartitionID{Partition: partition, Partitions: partitions}
-		}
-		w.streams = append(w.streams, r.newStream(id, result))
-	}
-	return w
-}
-
-func (r *Runner) newHashedWriter(e *plan.Exchange, partitions int, result *Written) operator.Operator {
-	if e.Keys == 0 {
-		partitions = 1
-	}
-	w := r.newBatchWriter(e, partitions, result)
-	defer r.memory.Track(w) // last, since a Top spills into it
-	if e.Top == 0 {
-		return w
-	}
-	top := sorting.NewTop(w.types, e.Keys, e.Order, e.Top, w)
-	r.memory.Track(top)
-	return top
-}
-
-// Push is part of Operator.
-func (w *batchWriter) Push(batch *value.Batch) error {
-	enough := min(fewestRows*len(w.streams), mostStagedRows)
-	if w.staged.Rows == 0 && batch.Rows >= enough {
-		return w.divide(batch)
-	}
-	w.staged.Append(batch, 0, batch.Rows)
-	if w.staged.Rows < enough {
-		return nil
-	}
-	return w.Spill()
-}
-
-// Bytes is part of Holder.
-func (w *batchWriter) Bytes() int { return w.staged.Bytes() }
-
-// Spill encodes the staged rows.
-func (w *batchWriter) Spill() error {
-	if w.staged.Rows == 0 {
-		return nil
-	}
-	defer w.staged.Reset()
-	return w.divide(&w.staged.Batch)
-}
-
-func (w *batchWriter) divide(batch *value.Batch) error {
-	if len(w.streams) == 1 {
-		return w.encode(w.streams[0], batch)
-	}
-	for row, hash := range w.hasher.Hash(batch, w.types[:w.keys]) {
-		rows := &w.rowsOf[columnar.PartitionOf(hash, len(w.streams))]
-		*rows = append(*rows, int32(row))
-	}
-	for partition, all := range w.rowsOf {
-		for rows := range slices.Chunk(all, 2*operator.BatchRows) {
-			w.picked.Reset()
-			w.picked.Gather(batch, rows)
-			if err := w.encode(w.streams[partition], &w.picked.Batch); err != nil {
-				return err
-			}
-		}
-		w.rowsOf[partition] = all[:0]
-	}
-	return nil
-}
-
-func (w *batchWriter) encode(s *stream, batch *value.Batch) error {
+func (w *batchEncoder) encode(s *stream, batch *value.Batch) error {
 	w.encoded = w.encoder.Append(w.encoded[:0], w.types, batch)
 	s.records.AddBatch(w.encoded, batch.Rows)
 	if s.records.Length() < segmentBytes {
@@ -114,11 +36,100 @@ func (w *batchWriter) encode(s *stream, batch *value.Batch) error {
 	return s.Spill()
 }
 
+// orderedWriter writes Ordered, or Hashed with one partition. Short batches are joined.
+type orderedWriter struct {
+	batchEncoder
+	stream *stream
+	staged columnar.Buffer
+}
+
+func (r *Runner) newOrderedWriter(e *plan.Exchange, id shuffle.PartitionID, result *Written) *orderedWriter {
+	return &orderedWriter{batchEncoder: batchEncoder{types: plan.Types(e.Input)}, stream: r.newStream(id, result)}
+}
+
+// Push is part of Operator.
+func (w *orderedWriter) Push(batch *value.Batch) error {
+	if w.staged.Rows == 0 && batch.Rows >= fewestRows {
+		return w.encode(w.stream, batch)
+	}
+	w.staged.Append(batch, 0, batch.Rows)
+	if w.staged.Rows < fewestRows {
+		return nil
+	}
+	return w.Spill()
+}
+
+// Bytes is part of Holder.
+func (w *orderedWriter) Bytes() int { return w.staged.Bytes() }
+
+// Spill encodes the staged rows.
+func (w *orderedWriter) Spill() error {
+	if w.staged.Rows == 0 {
+		return nil
+	}
+	defer w.staged.Reset()
+	return w.encode(w.stream, &w.staged.Batch)
+}
+
 // Finish is part of Operator.
-func (w *batchWriter) Finish() error {
-	err := w.Spill()
+func (w *orderedWriter) Finish() error { return cmp.Or(w.Spill(), w.stream.Spill()) }
+
+// hashedWriter writes Hashed with several partitions.
+type hashedWriter struct {
+	batchEncoder
+	*columnar.Partitioner
+	keys    int
+	hasher  columnar.Hasher
+	streams []*stream // by partition
+}
+
+// batchWriter holds rows until they make a batch.
+type batchWriter interface {
+	operator.Operator
+	operator.Holder
+}
+
+func (r *Runner) newHashedWriter(e *plan.Exchange, partitions int, result *Written) batchWriter {
+	if e.Keys == 0 || partitions == 1 {
+		return r.newOrderedWriter(e, shuffle.PartitionID{Partitions: 1}, result)
+	}
+	w := &hashedWriter{batchEncoder: batchEncoder{types: plan.Types(e.Input)}, keys: e.Keys}
+	for partition := range partitions {
+		w.streams = append(w.streams, r.newStream(shuffle.PartitionID{Partition: partition, Partitions: partitions}, result))
+	}
+	w.Partitioner = columnar.NewPartitioner(partitions, len(w.types), min(r.memory.Budget()/8, mostStagedBytes),
+		func(partition int, batch *value.Batch) error { return w.encode(w.streams[partition], batch) })
+	return w
+}
+
+// Push is part of Operator.
+func (w *hashedWriter) Push(batch *value.Batch) error {
+	partitions := w.hasher.Hash(batch, w.types[:w.keys])
+	for row, hash := range partitions {
+		partitions[row] = uint64(columnar.PartitionOf(hash, len(w.streams)))
+	}
+	return w.Add(batch, partitions)
+}
+
+// Spill is part of Holder.
+func (w *hashedWriter) Spill() error { return w.Flush() }
+
+// Finish is part of Operator.
+func (w *hashedWriter) Finish() error {
+	err := w.Flush()
 	for i := 0; err == nil && i < len(w.streams); i++ {
 		err = w.streams[i].Spill()
 	}
 	return err
+}
+
+// withTop has a writer of Hashed get only the rows that can be among the first of their key.
+func (r *Runner) withTop(e *plan.Exchange, w batchWriter) operator.Operator {
+	defer r.memory.Track(w) // last, since a Top spills into it
+	if e.Top == 0 {
+		return w
+	}
+	top := sorting.NewTop(plan.Types(e.Input), e.Keys, e.Order, e.Top, w)
+	r.memory.Track(top)
+	return top
 }

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"cmp"
+
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/shuffle"
 	"aerostat/shared/exec/sorting"
@@ -39,25 +41,51 @@ func (w *presortedWriter) Push(batch *value.Batch) error {
 // Finish is part of Operator.
 func (w *presortedWriter) Finish() error { return w.stream.Spill() }
 
-// sortingWriter writes Sorted from rows in any order.
+// sortingWriter writes Sorted from rows in any order. For as long as they come in its own, they go straight to a run.
 type sortingWriter struct {
 	*sorting.Sorter
 	limit  int64
 	out    *shuffle.Writer
 	result *Written
+
+	first   *stream
+	inOrder *sorting.RunWriter // of first, until that ends
 }
 
 func (r *Runner) newSortingWriter(e *plan.Exchange, result *Written) *sortingWriter {
-	limit := e.LimitEnd()
-	w := &sortingWriter{sorting.NewSorter(r.ctx, sorting.NewFormat(plan.Types(e.Input), e.Order), limit, r.memory), limit, r.out, result}
+	limit, format := e.LimitEnd(), sorting.NewFormat(plan.Types(e.Input), e.Order)
+	w := &sortingWriter{Sorter: sorting.NewSorter(r.ctx, format, limit, r.memory), limit: limit, out: r.out, result: result}
+	if limit == plan.NoLimit {
+		w.first = r.newStream(shuffle.PartitionID{}, result)
+		w.inOrder = format.NewRunWriter(w.first.records)
+	}
 	r.closers = append(r.closers, w.Close)
 	r.memory.Track(w)
 	return w
 }
 
+// Push is part of Operator.
+func (w *sortingWriter) Push(batch *value.Batch) error {
+	if w.inOrder != nil && w.inOrder.Continues(batch) {
+		return w.inOrder.Write(batch)
+	}
+	return cmp.Or(w.endFirst(), w.Sorter.Push(batch))
+}
+
+func (w *sortingWriter) endFirst() error {
+	if w.inOrder == nil {
+		return nil
+	}
+	w.inOrder = nil
+	return w.first.Spill()
+}
+
 // Spill writes a run to the exchange, unless later rows may yet push these past its limit.
 func (w *sortingWriter) Spill() error {
-	if w.limit == plan.NoLimit {
+	switch {
+	case w.inOrder != nil:
+		return nil
+	case w.limit == plan.NoLimit:
 		return w.Finish()
 	}
 	return w.Sorter.Spill()
@@ -65,7 +93,7 @@ func (w *sortingWriter) Spill() error {
 
 // Finish is part of Operator.
 func (w *sortingWriter) Finish() error {
-	err := w.WriteRun(w.out)
+	err := cmp.Or(w.endFirst(), w.WriteRun(w.out))
 	w.result.Segments = w.out.End(w.result.Segments, shuffle.PartitionID{})
 	return err
 }

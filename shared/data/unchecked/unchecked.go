@@ -20,6 +20,11 @@ func (v View[T]) Ref(i int) *T {
 // At returns one element.
 func (v View[T]) At(i int) T { return *v.Ref(i) }
 
+// Block points at 16 bytes, which one instruction copies.
+func Block(data View[byte], position int) *[16]byte {
+	return (*[16]byte)(unsafe.Add(unsafe.Pointer(data.first), position))
+}
+
 // Word loads eight bytes, the first in the lowest place.
 func Word(data View[byte], position uint32) uint64 {
 	return *(*uint64)(unsafe.Add(unsafe.Pointer(data.first), position))

@@ -21,3 +21,5 @@ func takeBitsByFours(_, _ []Value, _, _ uint64, _ Value) (done int) { return 0 }
 func millionthsByFours([]Value, []byte) (done int) { return 0 }
 
 func countBySixteens([]Value, Value) (done, n int) { return 0, 0 }
+
+func putNumbersByFours([]byte, []Span, []Value) (done int, skipped bool) { return 0, false }

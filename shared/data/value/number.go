@@ -209,14 +209,13 @@ func (p *Pool) compareNumbers(a, b Value) int {
 
 // formatNumber writes the shortest plain form: no exponent, and no trailing zeros.
 func (p *Pool) formatNumber(dst []byte, v Value) []byte {
-	if millionths := magnitude(v.Coefficient()); v.Tag() == 0 && millionths < shortLimit {
-		return appendShortFixed(dst, v < 0, millionths)
-	}
-	if v.Tag() == pooledTag {
+	switch {
+	case fitsSlot(v):
+		var s slot
+		start, end := s.putNumber(v)
+		return append(dst, s[start:end]...)
+	case v.Tag() == pooledTag:
 		return append(dst, p.Text(v>>tagBits)...)
-	}
-	if n, whole := v.Int(); whole {
-		return strconv.AppendInt(dst, int64(n), 10)
 	}
 	var buffer [20]byte
 	return appendDecimal(dst, v < 0, strconv.AppendUint(buffer[:0], magnitude(v.Coefficient()), 10), TagScale(v.Tag()))

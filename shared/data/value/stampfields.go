@@ -27,9 +27,8 @@ func ParseStamps(out []Value, data []byte, edges []uint32, stride int, zoned boo
 // A CR, or the ending, may follow a stamp.
 func stampsPortable(out []Value, text []byte, edges []uint32, stride int, ending byte) int {
 	const (
-		dateLength, stampLength = 10, 19
-		clockParts              = 0x00ff0000ff0000ff
-		clockSlack              = (128 - 24) | (128-60)<<24 | (128-61)<<48 // which takes a part that is too great to 128
+		clockParts = 0x00ff0000ff0000ff
+		clockSlack = (128 - 24) | (128-60)<<24 | (128-61)<<48 // which takes a part that is too great to 128
 	)
 	data, spans := unchecked.Of(text), unchecked.Of(edges)
 	for row := range out {

@@ -84,18 +84,15 @@ func GoTime(t Value) time.Time {
 }
 
 func formatDate(dst []byte, t Value) []byte {
-	dst = twoDigits(twoDigits(dst, Year.Of(t)/100), Year.Of(t)%100)
-	dst = twoDigits(append(dst, '-'), Month.Of(t))
-	return twoDigits(append(dst, '-'), Day.Of(t))
+	var s slot
+	s.putStamp(writtenFields(t))
+	return append(dst, s[:dateLength]...)
 }
 
 func formatTime(dst []byte, t Value) []byte {
-	if !IsClock(t) {
-		dst = append(formatDate(dst, t), ' ')
-	}
-	dst = twoDigits(dst, Hour.field(t))
-	dst = twoDigits(append(dst, ':'), Minute.field(t))
-	dst = twoDigits(append(dst, ':'), Second.field(t))
+	var s slot
+	s.putStamp(writtenFields(t))
+	dst = append(dst, s[(dateLength+1)*FromBool(IsClock(t)):stampLength]...)
 	if micros := Microsecond.field(t); micros != 0 {
 		dst = bytes.TrimRight(fmt.Appendf(dst, ".%06d", micros), "0")
 	}

@@ -15,7 +15,7 @@ func (b *Buffer) Bytes() int { return 12 * b.Rows * len(b.Columns) }
 
 // Append copies a batch's rows from one index up to another.
 func (b *Buffer) Append(batch *value.Batch, from, to int) {
-	start := b.extend(batch, to-from)
+	start := b.extend(batch.Pool, len(batch.Columns), to-from)
 	for i, column := range batch.Columns {
 		copy(b.Columns[i][start:], column[from:to])
 	}
@@ -23,7 +23,7 @@ func (b *Buffer) Append(batch *value.Batch, from, to int) {
 
 // Gather copies the listed rows of a batch.
 func (b *Buffer) Gather(batch *value.Batch, rows []int32) {
-	start := b.extend(batch, len(rows))
+	start := b.extend(batch.Pool, len(batch.Columns), len(rows))
 	for i, column := range batch.Columns {
 		Pick(b.Columns[i][start:], column, rows)
 	}
@@ -37,10 +37,19 @@ func Pick(out, column []value.Value, rows []int32) {
 	}
 }
 
+// Slice points part at some of a batch's rows.
+func Slice(part, batch *value.Batch, from, to int) *value.Batch {
+	*part = value.Batch{Pool: batch.Pool, Columns: part.Columns[:0], Rows: to - from}
+	for _, column := range batch.Columns {
+		part.Columns = append(part.Columns, column[from:to])
+	}
+	return part
+}
+
 // extend makes room for more rows, and returns the index of the first.
-func (b *Buffer) extend(like *value.Batch, rows int) (start int) {
+func (b *Buffer) extend(pool *value.Pool, columns, rows int) (start int) {
 	start = b.Rows
-	b.Pool, b.Rows, b.Columns = like.Pool, start+rows, value.Resized(b.Columns, len(like.Columns))
+	b.Pool, b.Rows, b.Columns = pool, start+rows, value.Resized(b.Columns, columns)
 	for i, column := range b.Columns {
 		if b.Rows > cap(column) {
 			column = append(make([]value.Value, 0, max(b.Rows, 2*cap(column))), column[:start]...)

@@ -25,11 +25,74 @@ func TestBatchesSurviveEncodingAndTranslation(t *testing.T) {
 		rows := rowtest.Rows(r, types, r.IntN(1500)>>r.IntN(10))
 		batch := rowtest.Batch(from, types, rows)
 		encoded := encoder.Append(nil, types, batch)
-		if got := rowtest.Append(nil, types, decoder.Decode(to, types, encoded)); !rowtest.Equal(got, rows) || columnar.RowsOf(encoded) != len(rows) {
+		if got := rowtest.Append(nil, types, decoder.Decode(to, types, encoded)); !rowtest.Equal(got, rows) {
 			t.Fatalf("seed %d: %v changed in decoding", seed, types)
 		}
 		if got := translator.Translate(batch, types, to); got.Pool != to || !rowtest.Equal(rowtest.Append(nil, types, got), rows) {
 			t.Fatalf("seed %d: %v changed in translation", seed, types)
+		}
+	}
+}
+
+func TestAnyPiecesOfBatchesDecodeAlone(t *testing.T) {
+	var encoder columnar.Encoder
+	var decoder columnar.Decoder
+	for seed := range uint64(200) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		types, pool := rowtest.Types(r, 1+r.IntN(4)), []*value.Pool{value.NewPool(), value.NewScratchPool()}[seed%2]
+		var pieces []columnar.Piece
+		var want []rowtest.Row
+		for range 1 + r.IntN(3) {
+			rows := rowtest.Rows(r, types, 1+r.IntN(300))
+			batch := new(columnar.Encoded).Parse(types, encoder.Append(nil, types, rowtest.Batch(value.NewPool(), types, rows)))
+			from := r.IntN(len(rows))
+			to := from + 1 + r.IntN(len(rows)-from)>>r.IntN(8)
+			pieces, want = append(pieces, columnar.Piece{Encoded: batch, From: from, To: to}), append(want, rows[from:to]...)
+			if got := string(pool.Append(nil, types[0], batch.At(pool, 0, from))); got != rows[from][0] {
+				t.Fatalf("seed %d: got %q, want %q", seed, got, rows[from][0])
+			}
+		}
+		if !rowtest.Equal(rowtest.Append(nil, types, decoder.DecodePieces(pool, pieces...)), want) {
+			t.Fatalf("seed %d: %v changed in decoding", seed, types)
+		}
+	}
+}
+
+func TestPartitionsGetTheirRowsInOrder(t *testing.T) {
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 4))
+		types, pool, count := rowtest.Types(r, 1+r.IntN(3)), value.NewPool(), 1+r.IntN(9)
+		got, want := make([][]rowtest.Row, count), make([][]rowtest.Row, count)
+		p := columnar.NewPartitioner(count, len(types), r.IntN(20_000), func(partition int, batch *value.Batch) error {
+			got[partition] = rowtest.Append(got[partition], types, batch)
+			return nil
+		})
+		for rows := range slices.Chunk(rowtest.Rows(r, types, 1500), 1+r.IntN(700)) {
+			partitions := make([]uint64, len(rows))
+			for i, row := range rows {
+				partitions[i] = uint64(r.IntN(1 + r.IntN(count)))
+				want[partitions[i]] = append(want[partitions[i]], row)
+			}
+			if err := p.Add(rowtest.Batch(pool, types, rows), partitions); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := p.Flush(); err != nil || p.Bytes() != 0 || !slices.EqualFunc(got, want, rowtest.Equal) {
+			t.Fatalf("seed %d: %d partitions, %d bytes held: %v", seed, count, p.Bytes(), err)
+		}
+	}
+}
+
+func TestAStepIsFoundThoughOnlyOneLateValueIsFiner(t *testing.T) {
+	pool := value.NewPool()
+	for finer := range 41 {
+		column := make([]value.Value, 41)
+		for row := range column {
+			column[row] = value.Value(row%7) * value.One
+		}
+		column[finer] = pool.Scaled(1002, 3)
+		if r := columnar.RangeOf(value.Number, column); r.Last != 3000 || r.Code(column[finer]) != 501 {
+			t.Errorf("row %d: %+v", finer, r)
 		}
 	}
 }

@@ -121,3 +121,12 @@ func (f *Finder) Find(scratch *[]value.Value, t value.Type, column []value.Value
 	}
 	return words
 }
+
+// SmallPool replaces a pool that has outgrown the processor's cache, or is nil. It is for rows that are not kept.
+func SmallPool(pool *value.Pool) *value.Pool {
+	const cached = 1 << 20
+	if pool == nil || pool.Bytes() > cached {
+		return value.NewPool()
+	}
+	return pool
+}

@@ -22,6 +22,19 @@ type Range struct {
 
 // RangeOf measures a column. The step of numbers takes in powers of ten, since most have few decimals.
 func RangeOf(t value.Type, column []value.Value) Range {
+	b := boundsOf(column)
+	r := Range{Min: b.least, Bits: b.any, HasMissing: b.missing != 0, shift: uint(bits.TrailingZeros64(uint64(b.differing))) & 63, odd: 1, inverse: 1}
+	if t == value.Number && b.differing != 0 {
+		r.findPowerOfFive(column, b.most)
+	}
+	r.Last = r.Code(b.most)
+	return r
+}
+
+// bounds has a column's extremes, the bits that any of its words has, and those in which they differ. With no value, all are 0.
+type bounds struct{ least, most, any, differing, missing value.Value }
+
+func boundsOf(column []value.Value) bounds {
 	first := value.Value(0)
 	for _, v := range column {
 		if v != value.Missing {
@@ -29,40 +42,46 @@ func RangeOf(t value.Type, column []value.Value) Range {
 			break
 		}
 	}
-	least, most, all := first, first, first
-	var differing, missing value.Value
+	b := bounds{least: first, most: first}
+	column = column[boundsByFours(&b, column):]
+	least, most, differing, missing := b.least, b.most, b.differing, b.missing
 	for _, v := range column {
 		if v == value.Missing {
 			v, missing = first, 1
 		}
-		least, most, all, differing = min(least, v), max(most, v), all|v, differing|(v^first)
+		least, most, differing = min(least, v), max(most, v), differing|(v^first)
 	}
-	r := Range{Min: least, Bits: all, HasMissing: missing != 0, shift: uint(bits.TrailingZeros64(uint64(differing))) & 63, odd: 1, inverse: 1}
-	if t == value.Number && differing != 0 {
-		r.findPowerOfFive(column)
-	}
-	r.Last = r.Code(most)
-	return r
+	return bounds{least, most, first | differing, differing, missing}
 }
 
-func (r *Range) findPowerOfFive(column []value.Value) {
-	const inverseOfFive, oddPartOfMillion = 0xcccccccccccccccd, 15625
-	odd, inverse := uint64(1), uint64(1)
-	for odd < oddPartOfMillion {
-		odd, inverse = 5*odd, inverseOfFive*inverse
+func (r *Range) findPowerOfFive(column []value.Value, most value.Value) {
+	const oddPartOfMillion, sample = 15625, 16
+	for r.odd < oddPartOfMillion {
+		const inverseOfFive = 0xcccccccccccccccd
+		r.odd, r.inverse = 5*r.odd, inverseOfFive*r.inverse
 	}
+	// The first few values nearly always settle it, and a kernel then only has to agree.
+	first := min(len(column), sample)
+	r.lowerToDivide(column[:first])
+	if r.odd > 1 {
+		rest := column[first:]
+		r.lowerToDivide(rest[multiplesByFours(rest, r.Min, r.inverse, uint64(most-r.Min)/r.odd, math.MaxUint64/r.odd):])
+	}
+}
+
+// lowerToDivide lowers the power of five until it divides each value's distance from the least.
+func (r *Range) lowerToDivide(column []value.Value) {
 	// Just the multiples of an odd number have a product with its inverse that is no more than this.
-	limit, least := math.MaxUint64/odd, r.Min
+	limit, least, inverse := math.MaxUint64/r.odd, r.Min, r.inverse
 	for _, v := range column {
 		for uint64(v-least)*inverse > limit && v != value.Missing {
-			odd, inverse = odd/5, 5*inverse
-			if odd == 1 {
+			r.odd, r.inverse = r.odd/5, 5*r.inverse
+			if r.odd == 1 {
 				return
 			}
-			limit = math.MaxUint64 / odd
+			limit, inverse = math.MaxUint64/r.odd, r.inverse
 		}
 	}
-	r.odd, r.inverse = odd, inverse
 }
 
 // Code takes one of the column's words that is not missing.

@@ -104,7 +104,9 @@ func (r *reducer) reserve(bytes int64) {
 // joinInChunks builds on as much of the smaller side as fits, and reads the other side once for each such chunk.
 func (r *reducer) joinInChunks(left, right input) error {
 	build, probe := right, left
-	if left.bytes() < right.bytes() && (left.bytes() <= r.budget || !r.needsOnlyKeys()) {
+	// Probing with the left side keeps its order, which is the result's, and so is worth a larger table.
+	keepsOrder := right.bytes() <= min(r.budget, 4*left.bytes())
+	if !keepsOrder && left.bytes() < right.bytes() && (left.bytes() <= r.budget || !r.needsOnlyKeys()) {
 		build, probe = left, right
 	}
 	if build.count() == 0 && !probe.outer {

@@ -20,7 +20,7 @@ const (
 // split divides a side by its keys into temporary objects. Rows with a missing key match
 // nothing, and may be many, so they are settled here.
 func (r *reducer) split(in input, spills store.Store, name string, count, depth int) ([]input, error) {
-	writers, rowsOf := make([]*shuffle.Writer, count), make([][]int32, count+1)
+	writers := make([]*shuffle.Writer, count)
 	for i := range writers {
 		writers[i] = shuffle.NewWriter(r.ctx, spills, fmt.Sprintf("mem://%s-%d", name, i))
 	}
@@ -30,50 +30,41 @@ func (r *reducer) split(in input, spills store.Store, name string, count, depth 
 		}
 	}()
 	var (
-		staged, picked columnar.Buffer
-		hasher         columnar.Hasher
-		encoder        columnar.Encoder
-		encoded        []byte
-		keys           [][]value.Value
+		hasher  columnar.Hasher
+		encoder columnar.Encoder
+		encoded []byte
+		keys    [][]value.Value
 	)
 	pool, output := value.NewPool(), r.newAssembler()
-	flush := func() error {
-		if staged.Rows == 0 {
-			return nil
+	// One more partition, the last, takes the rows with a missing key.
+	staged := columnar.NewPartitioner(count+1, len(in.types), int(r.budget/4), func(part int, batch *value.Batch) error {
+		switch {
+		case part < count:
+			encoded = encoder.Append(encoded[:0], in.types, batch)
+			writers[part].AddBatch(encoded, batch.Rows)
+		case in.outer:
+			return r.emit(output.alone(in.side, batch, nil))
 		}
-		keys = in.keysOf(keys, &staged.Batch)
-		for row, hash := range hasher.Hash(&staged.Batch, in.types[:len(keys)]) {
+		return nil
+	})
+	err := in.read(r.ctx, func() *value.Pool { return pool }, func(batch *value.Batch) error {
+		keys = in.keysOf(keys, batch)
+		parts := hasher.Hash(batch, in.types[:len(keys)])
+		for row, hash := range parts {
 			part := columnar.PartitionOf(rehash(hash, depth), count)
 			if anyMissing(keys, row) {
 				part = count
 			}
-			rowsOf[part] = append(rowsOf[part], int32(row))
+			parts[row] = uint64(part)
 		}
-		for part, rows := range rowsOf {
-			picked.Reset()
-			picked.Gather(&staged.Batch, rows)
-			rowsOf[part] = rows[:0]
-			if part < count && len(rows) > 0 {
-				encoded = encoder.Append(encoded[:0], in.types, &picked.Batch)
-				writers[part].AddBatch(encoded, len(rows))
-			}
+		if err := staged.Add(batch, parts); err != nil || int64(pool.Bytes()) < r.budget/4 {
+			return err
 		}
-		staged.Reset()
 		pool = value.NewPool()
-		if !in.outer {
-			return nil
-		}
-		return r.emit(output.alone(in.side, &picked.Batch, nil))
-	}
-	err := in.read(r.ctx, func() *value.Pool { return pool }, func(batch *value.Batch) error {
-		staged.Append(batch, 0, batch.Rows)
-		if staged.Rows < 512*count && int64(staged.Bytes()+pool.Bytes()) < r.budget/2 {
-			return nil
-		}
-		return flush()
+		return staged.Flush()
 	})
 	if err == nil {
-		err = flush()
+		err = staged.Flush()
 	}
 	parts := make([]input, count)
 	for i := 0; err == nil && i < count; i++ {

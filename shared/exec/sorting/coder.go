@@ -1,6 +1,7 @@
 package sorting
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 
@@ -56,13 +57,18 @@ func rank(pool *value.Pool, t value.Type, column []value.Value) (ranks []uint32,
 		ends[i+1] = len(encoded)
 	}
 	rankOf := make([]uint32, len(values))
-	for rank, item := range order.ByBytes(len(values), func(i uint32) []byte { return encoded[ends[i]:ends[i+1]] }) {
-		rankOf[item.Index] = uint32(rank)
+	keyOf := func(i uint32) []byte { return encoded[ends[i]:ends[i+1]] }
+	sorted := order.ByBytes(len(values), keyOf)
+	for i, item := range sorted {
+		if i > 0 && (!pool.IsScratch() || !bytes.Equal(keyOf(item.Index), keyOf(sorted[i-1].Index))) { // a scratch pool repeats values
+			last++
+		}
+		rankOf[item.Index] = uint32(last)
 	}
 	for row, id := range ranks {
 		ranks[row] = rankOf[id]
 	}
-	return ranks, uint64(len(values) - 1)
+	return ranks, last
 }
 
 // shiftIn appends so many bits of each row's code, leaving out the lowest few, to the bits in use above the row's index.

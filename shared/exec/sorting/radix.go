@@ -14,12 +14,14 @@ import (
 // as fit go in one word above the row's index, and the rows that then tie are sorted by the bits that follow.
 type rowSorter struct {
 	held, picked columnar.Buffer
+	part         value.Batch
 
 	keys           []key
 	coders         []*coder // made when first needed, since later keys often decide nothing
 	words, scratch []uint64
 	indexBits      int
 	rows           []int32
+	counts         []uint32
 }
 
 // sort lists the first limit rows in order, or all for plan.NoLimit. Rows that tie keep their order.
@@ -59,7 +61,13 @@ func (s *rowSorter) pick(sorted []uint64) *value.Batch {
 
 func (s *rowSorter) visit(sorted []uint64, visit func(*value.Batch) error) error {
 	for some := range slices.Chunk(sorted, operator.BatchRows) {
-		if err := visit(s.pick(some)); err != nil {
+		var batch *value.Batch
+		if len(s.keys) == 0 { // the rows came in order
+			batch = columnar.Slice(&s.part, &s.held.Batch, int(some[0]), int(some[0])+len(some))
+		} else {
+			batch = s.pick(some)
+		}
+		if err := visit(batch); err != nil {
 			return err
 		}
 	}
@@ -88,7 +96,9 @@ func compareRows(keys []key, left *value.Batch, leftRow int, right *value.Batch,
 	for i := range keys {
 		k := &keys[i]
 		if a, b := left.Columns[k.column][leftRow], right.Columns[k.column][rightRow]; a != b {
-			return k.compare(left.Pool, a, b)
+			if order := k.compare(left.Pool, a, b); order != 0 {
+				return order
+			}
 		}
 	}
 	return 0
@@ -121,7 +131,7 @@ func (s *rowSorter) sortFrom(words []uint64, next, done int) {
 			next, done = next+1, 0
 		}
 	}
-	sortWords(words, s.scratch, s.indexBits, used)
+	s.sortWords(words)
 	for start := 0; next < len(s.keys) && start < len(words); {
 		end := start + 1
 		for end < len(words) && words[end]^words[start] <= mask {
@@ -134,21 +144,30 @@ func (s *rowSorter) sortFrom(words []uint64, next, done int) {
 	}
 }
 
-// sortWords orders words by so many bits above their lowest, which must rise from each word to the next.
-func sortWords(words, scratch []uint64, lowest, width int) {
-	const fewWords, widest = 64, 11
-	if len(words) < fewWords || width == 0 {
+// sortWords orders words whose indexes rise from each to the next.
+func (s *rowSorter) sortWords(words []uint64) {
+	const fewWords, widest, widestAlone = 64, 11, 16
+	if len(words) < fewWords {
 		slices.Sort(words)
 		return
 	}
-	most := min(widest, bits.Len(uint(len(words)))-1)
-	passes := (width + most - 1) / most
+	var differing uint64
+	for _, word := range words {
+		differing |= word ^ words[0]
+	}
+	differing &^= s.indexMask()
+	width, most := bits.OnesCount64(differing), min(widest, bits.Len(uint(len(words)))-1)
+	if width <= min(widestAlone, bits.Len(uint(len(words)))+1) {
+		most = max(width, 1)
+	}
+	passes := max((width+most-1)/most, 1)
 	digit := (width + passes - 1) / passes
-	from, to := words, scratch[:len(words)]
-	var counts [1 << widest]uint32
-	for shift := lowest; shift < lowest+width; shift += digit {
-		distribute(to, from, counts[:1<<digit], uint(shift))
-		from, to = to, from
+	s.counts = value.Sized(s.counts, 1<<digit)
+	from, to := words, s.scratch[:len(words)]
+	for differing != 0 { // bits that all words share take no pass
+		shift := bits.TrailingZeros64(differing)
+		distribute(to, from, s.counts, uint(shift))
+		from, to, differing = to, from, differing&^((1<<digit-1)<<shift)
 	}
 	if &from[0] != &words[0] {
 		copy(words, from)

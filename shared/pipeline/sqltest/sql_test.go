@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"aerostat/shared/data/value"
-	"aerostat/shared/exec/table"
 	"aerostat/shared/language/job"
 	"aerostat/shared/pipeline"
 	"aerostat/shared/pipeline/local"
@@ -110,8 +109,8 @@ func (r *record) run(ctx context.Context, tuning tuning) ([]string, error) {
 
 func answerOf(ctx context.Context, st store.Store, t sink.Table) ([]string, error) {
 	lines, cells := []string{answerLine(t.Names())}, make([]string, len(t.Stage.Columns))
-	err := t.Read(ctx, st, func(rows *table.Rows) error {
-		for row := range rows.Len {
+	err := t.Read(ctx, st, func(rows *value.Batch) error {
+		for row := range rows.Rows {
 			for i, column := range t.Stage.Columns {
 				cells[i] = "NULL"
 				if v := rows.Columns[i][row]; v != value.Missing {

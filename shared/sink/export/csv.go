@@ -6,8 +6,6 @@ import (
 	"io"
 
 	"aerostat/shared/data/value"
-	"aerostat/shared/exec/shuffle"
-	"aerostat/shared/exec/table"
 	"aerostat/shared/plan"
 	"aerostat/shared/sink"
 	"aerostat/shared/store"
@@ -34,34 +32,45 @@ func CSV(ctx context.Context, st store.Store, t sink.Table, w io.Writer) error {
 
 // CSVRows is CSV with no header.
 func CSVRows(ctx context.Context, st store.Store, t sink.Table, w io.Writer) error {
-	return render(ctx, st, t, func(dst []byte, rows *table.Rows) []byte { return appendCSV(dst, t.Stage.Columns, rows) }, writeTo(w))
+	return render(ctx, st, t, func() renderer { return newCSVRenderer(t.Stage.Columns) }, writeTo(w))
 }
 
-func appendCSV(dst []byte, columns []plan.StageColumn, rows *table.Rows) []byte {
-	plain := !anyNeedsQuotes(rows.Pool.AllText())
-	for row := range rows.Len {
-		start := len(dst)
+func newCSVRenderer(columns []plan.StageColumn) renderer {
+	l, plain := newLines(append(bytes.Repeat([]byte{','}, len(columns)-1), '\n')), false
+	return func(dst []byte, batch *value.Batch) []byte {
+		if len(dst) == 0 { // a chunk's batches have one pool
+			plain = !anyNeedsQuotes(batch.Pool.AllText())
+		}
 		for i := range columns {
-			if i > 0 {
-				dst = append(dst, ',')
+			cells, column, isText := &l.cells[i], batch.Columns[i][:batch.Rows], columns[i].Type == value.Text
+			cells.Format(batch.Pool, columns[i].Type, column)
+			alone := len(columns) == 1 && value.CountMissing(column) > 0 // readers pass over an empty line
+			if !alone && (!isText || plain && !anyNeedsGuard(cells, column)) {
+				continue
 			}
-			v, typ := rows.Columns[i][row], columns[i].Type
-			if typ != value.Text || v == value.Missing {
-				dst = rows.Pool.Format(dst, typ, v)
-			} else if text := rows.Pool.Text(v); plain && len(text) > 0 && !mayStartFormula[text[0]] {
-				dst = shuffle.AppendShort(dst, text)
-			} else if len(text) > 0 {
-				dst = appendField(dst, text)
-			} else {
-				dst = append(dst, `""`...)
-			}
+			cells.Rewrite(func(dst []byte, row int, text []byte) []byte {
+				switch {
+				case len(text) == 0 && (alone || column[row] != value.Missing):
+					return append(dst, `""`...)
+				case isText:
+					return appendField(dst, text)
+				}
+				return append(dst, text...)
+			})
 		}
-		if len(dst) == start { // readers pass over an empty line
-			dst = append(dst, `""`...)
-		}
-		dst = append(dst, '\n')
+		return l.append(dst, batch.Rows)
 	}
-	return dst
+}
+
+// anyNeedsGuard reports whether some text is empty, or may be a formula.
+func anyNeedsGuard(cells *value.Cells, column []value.Value) bool {
+	data := cells.Data
+	for row, span := range cells.Spans[:len(column)] {
+		if column[row] != value.Missing && (span.Start == span.End || mayStartFormula[data[span.Start]]) {
+			return true
+		}
+	}
+	return false
 }
 
 // AppendRecord appends one line of CSV.

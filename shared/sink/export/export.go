@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aerostat/shared/data/value"
+	"aerostat/shared/exec/columnar"
 	"aerostat/shared/exec/table"
 	"aerostat/shared/sink"
 	"aerostat/shared/sink/parquet"
@@ -28,29 +29,43 @@ func writeTo(w io.Writer) func([]byte) error {
 	}
 }
 
+// renderedRows is few enough for their cells to stay in the processor's nearest cache.
+const renderedRows = 128
+
+// renderer appends batches as text. Each goroutine has its own.
+type renderer func(dst []byte, batch *value.Batch) []byte
+
 // render turns the rows into bytes on all cores, and hands those on in order.
-func render(ctx context.Context, st store.Store, t sink.Table, appendRows func(dst []byte, rows *table.Rows) []byte, write func([]byte) error) error {
+func render(ctx context.Context, st store.Store, t sink.Table, newRenderer func() renderer, write func([]byte) error) error {
 	type piece struct {
-		rows  table.Rows
-		bytes []byte
-		done  chan struct{}
+		renderer
+		pool    *value.Pool
+		decoder table.Decoder
+		part    value.Batch
+		bytes   []byte
+		done    chan struct{}
 	}
 	depth := 2 * min(runtime.GOMAXPROCS(0), 8)
 	idle, ordered := make(chan *piece, depth), make(chan *piece, depth)
 	for range depth {
-		idle <- &piece{rows: table.Rows{Pool: value.NewScratchPool()}, done: make(chan struct{}, 1)}
+		idle <- &piece{renderer: newRenderer(), pool: value.NewScratchPool(), done: make(chan struct{}, 1)}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(ordered)
-		return t.Chunks(ctx, st, func(chunk *table.Chunk) error {
+		return t.Chunks(ctx, st, func(chunk table.Chunk) error {
 			select {
 			case p := <-idle:
 				ordered <- p
 				go func() {
-					p.rows.Pool.Clear()
-					p.rows.DecodeInto(p.rows.Pool, chunk)
-					p.bytes = appendRows(p.bytes[:0], &p.rows)
+					p.pool.Clear()
+					p.bytes = p.bytes[:0]
+					_ = p.decoder.Visit(p.pool, chunk, func(batch *value.Batch) error { // only a visitor can fail
+						for from := 0; from < batch.Rows; from += renderedRows {
+							p.bytes = p.renderer(p.bytes, columnar.Slice(&p.part, batch, from, min(from+renderedRows, batch.Rows)))
+						}
+						return nil
+					})
 					p.done <- struct{}{}
 				}()
 				return nil

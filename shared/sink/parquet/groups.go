@@ -39,19 +39,14 @@ type Index struct {
 
 // rowGroup is the work on one. Its buffers serve the next.
 type rowGroup struct {
-	spans   []span
+	chunks  []table.Chunk
 	rows    int
 	columns []column
-	decoded table.Rows
+	pool    *value.Pool
+	decoder table.Decoder
 	chunkWriter
 	meta format.RowGroup
 	done chan struct{}
-}
-
-// span is the rows of a chunk that fall in one row group.
-type span struct {
-	chunk    *table.Chunk
-	from, to int
 }
 
 // mostAtOnce bounds the row groups in memory, each of which takes about 100 MB.
@@ -92,7 +87,7 @@ func (s *Schema) WriteGroups(ctx context.Context, st store.Store, rows table.Tab
 }
 
 func (s *Schema) newRowGroup() *rowGroup {
-	g := &rowGroup{done: make(chan struct{}, 1), decoded: table.Rows{Pool: value.NewScratchPool()}}
+	g := &rowGroup{done: make(chan struct{}, 1), pool: value.NewScratchPool()}
 	for i := range s.fields {
 		g.columns = append(g.columns, column{field: &s.fields[i]})
 	}
@@ -103,18 +98,18 @@ func (s *Schema) newRowGroup() *rowGroup {
 func (s *Schema) cut(ctx context.Context, st store.Store, rows table.Table, idle <-chan *rowGroup, start func(*rowGroup)) error {
 	full := int(sink.RowsPerGroup(len(s.fields)))
 	var g *rowGroup
-	err := rows.Chunks(ctx, st, func(chunk *table.Chunk) error {
+	err := rows.Chunks(ctx, st, func(chunk table.Chunk) error {
 		for from := 0; from < chunk.Len(); {
 			if g == nil {
 				select {
 				case g = <-idle:
-					g.spans, g.rows = nil, 0
+					g.chunks, g.rows = nil, 0
 				case <-ctx.Done():
 					return ctx.Err()
 				}
 			}
 			count := min(chunk.Len()-from, full-g.rows)
-			g.spans, g.rows = append(g.spans, span{chunk, from, from + count}), g.rows+count
+			g.chunks, g.rows = append(g.chunks, chunk.Slice(from, from+count)), g.rows+count
 			from += count
 			if g.rows == full {
 				start(g)
@@ -134,19 +129,25 @@ func (g *rowGroup) encode() {
 	for i := range g.columns {
 		g.columns[i].reset(g.rows)
 	}
-	for _, span := range g.spans {
-		g.decoded.Pool.Clear()
-		g.decoded.DecodeInto(g.decoded.Pool, span.chunk)
-		for i := range g.columns {
-			if g.err = g.columns[i].add(g.decoded.Pool, g.decoded.Columns[i][span.from:span.to]); g.err != nil {
-				return
-			}
+	for _, chunk := range g.chunks {
+		g.pool.Clear()
+		if g.err = g.decoder.Visit(g.pool, chunk, g.addRows); g.err != nil {
+			return
 		}
 	}
-	g.spans, g.out, g.meta = nil, g.out[:0], format.RowGroup{NumRows: int64(g.rows)}
+	g.chunks, g.out, g.meta = nil, g.out[:0], format.RowGroup{NumRows: int64(g.rows)}
 	for i := range g.columns {
 		chunk := g.add(&g.columns[i])
 		g.meta.Columns, g.meta.TotalByteSize = append(g.meta.Columns, chunk), g.meta.TotalByteSize+chunk.MetaData.TotalUncompressedSize
 	}
 	g.meta.TotalCompressedSize = int64(len(g.out))
+}
+
+func (g *rowGroup) addRows(batch *value.Batch) error {
+	for i := range g.columns {
+		if err := g.columns[i].add(batch.Pool, batch.Columns[i][:batch.Rows]); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -47,9 +47,9 @@ func NewSchema(ctx context.Context, st store.Store, t sink.Table) (*Schema, erro
 	if len(undecided) == 0 {
 		return s, nil
 	}
-	return s, t.Head(sink.HeadRows).Read(ctx, st, func(rows *table.Rows) error {
+	return s, t.Head(sink.HeadRows).Read(ctx, st, func(rows *value.Batch) error {
 		undecided = slices.DeleteFunc(undecided, func(i int) bool {
-			first := slices.IndexFunc(rows.Columns[i][:rows.Len], func(v value.Value) bool { return v != value.Missing })
+			first := slices.IndexFunc(rows.Columns[i][:rows.Rows], func(v value.Value) bool { return v != value.Missing })
 			s.fields[i].clock = first >= 0 && value.IsClock(rows.Columns[i][first])
 			return first >= 0
 		})

@@ -10,7 +10,6 @@ import (
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/expr"
 	"aerostat/shared/exec/shuffle"
-	"aerostat/shared/exec/table"
 	"aerostat/shared/plan"
 	"aerostat/shared/sink"
 )
@@ -33,7 +32,7 @@ func (p *publisher) writeParts(ctx context.Context, t sink.Table) error {
 	if err != nil {
 		return err
 	}
-	if err := t.Read(ctx, p.store, func(rows *table.Rows) error { return lines.add(ctx, rows, sorter) }); err != nil {
+	if err := t.Read(ctx, p.store, func(rows *value.Batch) error { return lines.add(ctx, rows, sorter) }); err != nil {
 		return err
 	}
 	var current *file
@@ -89,7 +88,7 @@ func newPartLines(stage plan.Stage) (*partLines, error) {
 }
 
 // rowError names a row by its keys.
-func (l *partLines) rowError(rows *table.Rows, failure expr.Failure) error {
+func (l *partLines) rowError(rows *value.Batch, failure expr.Failure) error {
 	place := "stage " + l.stage.Name
 	for i, column := range l.stage.Columns {
 		if v := rows.Columns[i][failure.Row]; column.Key && v != value.Missing {
@@ -99,13 +98,13 @@ func (l *partLines) rowError(rows *table.Rows, failure expr.Failure) error {
 	return fmt.Errorf("%s: %w", place, failure.Err)
 }
 
-func (l *partLines) add(ctx context.Context, rows *table.Rows, sorter *shuffle.Sorter) error {
+func (l *partLines) add(ctx context.Context, rows *value.Batch, sorter *shuffle.Sorter) error {
 	keys, values := l.stage.TextKey, l.stage.TextValue
 	if l.frame == nil || l.frame.Pool != rows.Pool {
 		l.frame = &expr.Frame{Pool: rows.Pool}
 		l.evals = expr.BindAll(l.exprs, l.frame)
 	}
-	l.frame.Columns, l.frame.Rows = rows.Columns, rows.Len
+	l.frame.Columns, l.frame.Rows = rows.Columns, rows.Rows
 	columns := make([][]value.Value, len(l.evals))
 	for i, eval := range l.evals {
 		columns[i] = eval()
@@ -113,7 +112,7 @@ func (l *partLines) add(ctx context.Context, rows *table.Rows, sorter *shuffle.S
 	if failures := l.frame.Failures; len(failures) > 0 {
 		return l.rowError(rows, failures[0])
 	}
-	for row := range rows.Len {
+	for row := range rows.Rows {
 		l.line = appendJoined(l.line[:0], ' ', rows.Pool, keys, columns, row)
 		// Escaping leaves no NUL in a key, so one ends it. The count keeps equal keys in the table's order.
 		l.sortKey = binary.BigEndian.AppendUint16(l.sortKey[:0], uint16(hadoopPartition(l.line, max(l.stage.Reducers, 1))))

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"aerostat/shared/data/value"
-	"aerostat/shared/exec/table"
 )
 
 // greatestRows keeps the rows with the greatest values of a measure, or with no measure the first. Of two that tie it keeps the earlier.
@@ -69,7 +68,7 @@ func (g *greatestRows) rows() []row {
 		g.trim()
 	}
 	width := slices.MaxFunc(g.columns, func(a, b *column) int { return a.index - b.index }).index + 1
-	batch, rows := &table.Rows{Pool: value.NewPool(), Columns: make([][]value.Value, width)}, make([]row, len(g.kept))
+	batch, rows := &value.Batch{Pool: value.NewPool(), Columns: make([][]value.Value, width)}, make([]row, len(g.kept))
 	for _, c := range g.columns {
 		batch.Columns[c.index] = make([]value.Value, len(rows))
 	}

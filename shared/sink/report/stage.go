@@ -17,12 +17,12 @@ type stage struct {
 	// columns is in the table's order, and keys has those that the stage groups by.
 	columns, keys []*column
 	// head is the first rows, which tell what kind of thing each column holds. Most tables fit in it.
-	head table.Rows
+	head value.Batch
 }
 
 // row is valid for as long as its batch is.
 type row struct {
-	*table.Rows
+	*value.Batch
 	index int
 }
 
@@ -32,17 +32,17 @@ const mostRowsScanned = 50_000_000
 func readStage(ctx context.Context, st store.Store, t sink.Table) (*stage, error) {
 	const mostRows, mostCells, mostTextBytes = 20_000, 400_000, 4 << 20
 	width := len(t.Stage.Columns)
-	s := &stage{Table: t, store: st, head: table.Rows{Pool: value.NewPool(), Columns: make([][]value.Value, width)}}
-	err := t.Head(int64(min(mostRows, mostCells/max(width, 1)))).Read(ctx, st, func(rows *table.Rows) error {
+	s := &stage{Table: t, store: st, head: value.Batch{Pool: value.NewPool(), Columns: make([][]value.Value, width)}}
+	err := t.Head(int64(min(mostRows, mostCells/max(width, 1)))).Read(ctx, st, func(rows *value.Batch) error {
 		// Text is counted by the row, since where batches end depends on the run's tuning.
-		for i := range rows.Len {
+		for i := range rows.Rows {
 			if s.head.Pool.Bytes() > mostTextBytes {
 				return table.ErrEnough
 			}
 			for at, c := range t.Stage.Columns {
 				s.head.Columns[at] = append(s.head.Columns[at], s.head.Pool.Import(rows.Pool, c.Type, rows.Columns[at][i]))
 			}
-			s.head.Len++
+			s.head.Rows++
 		}
 		return nil
 	})
@@ -58,10 +58,10 @@ func readStage(ctx context.Context, st store.Store, t sink.Table) (*stage, error
 	return s, err
 }
 
-func (s *stage) headIsWhole() bool { return int64(s.head.Len) == s.Len() }
+func (s *stage) headIsWhole() bool { return int64(s.head.Rows) == s.Len() }
 
 func (s *stage) firstRows(most int) []row {
-	rows := make([]row, min(most, s.head.Len))
+	rows := make([]row, min(most, s.head.Rows))
 	for i := range rows {
 		rows[i] = row{&s.head, i}
 	}
@@ -70,9 +70,9 @@ func (s *stage) firstRows(most int) []row {
 
 // scan shows each row, in order, to each visitor.
 func (s *stage) scan(ctx context.Context, visitors []func(row)) error {
-	visitAll := func(rows *table.Rows) error {
+	visitAll := func(rows *value.Batch) error {
 		for _, visit := range visitors {
-			for i := range rows.Len {
+			for i := range rows.Rows {
 				visit(row{rows, i})
 			}
 		}
