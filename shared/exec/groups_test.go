@@ -22,18 +22,23 @@ type key struct {
 	day  int
 }
 
-// Each shape has more groups than a mapper hashes, so that its later rows are sorted.
+// Each shape has more groups than fit in the cache. Unless its rows soon come back to them, its later rows are sorted.
 func TestManyGroupsComeOutOnceEachWithTheirSums(t *testing.T) {
 	const rows, hashed = 500_000, 200_000
 	long := strings.Repeat("k", shuffle.MostShared-3)
-	even := func(r *rand.Rand, _ int) key { return key{fmt.Sprintf("s%04d", r.IntN(2000)), r.IntN(400)} }
+	even := func(r *rand.Rand, _ int) key { return key{fmt.Sprintf("s%04d", r.IntN(2000)), r.IntN(40_000)} }
 	shapes := []struct {
 		name   string
 		plan   exec.Partitioning
 		keyOf  func(r *rand.Rand, row int) key
 		sliced bool
+		oneRun bool
 	}{
 		{name: "even", plan: exec.Partitioning{Least: 3, Most: 64}, keyOf: even},
+		{name: "rows come back", plan: exec.Partitioning{Least: 1, Most: 1}, oneRun: true, keyOf: func(r *rand.Rand, row int) key {
+			k := even(r, row)
+			return key{k.site, k.day % 200}
+		}},
 		{name: "long shared prefixes", plan: exec.Partitioning{Least: 1, Most: 2}, keyOf: func(r *rand.Rand, row int) key {
 			k := even(r, row)
 			return key{long + k.site, k.day}
@@ -75,6 +80,9 @@ func TestManyGroupsComeOutOnceEachWithTheirSums(t *testing.T) {
 			})
 			if segments := len(h.written[0].Segments); shape.sliced && segments <= 2 {
 				t.Errorf("%d segments, so the crowded bucket was sorted whole", segments)
+			}
+			if segments := len(h.written[0].Segments); shape.oneRun != (segments == 1) {
+				t.Errorf("%d segments", segments)
 			}
 			sum := h.call("+", h.call("-", product, h.call("*", x, number(third))), x)
 			h.check(h.run(plan.Source{Kind: plan.FromGroups, Exchanges: []int{0}, Output: four}, calc(nil, []*plan.Expr{site, day, sum}, write(1))))

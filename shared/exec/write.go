@@ -23,7 +23,7 @@ func (r *Runner) newWrite(exchange int, parent *calc) *write {
 	w, least := &write{wanted: plan.NoLimit}, max(partitioning.Least, 1)
 	switch {
 	case e.Kind == plan.Groups:
-		w.groups = grouping.NewPartialAggregator(e, least, max(partitioning.Most, least), r.out)
+		w.groups = grouping.NewPartialAggregator(e, least, max(partitioning.Most, least), r.task.Memory, r.out)
 		w.writer = w.groups
 		r.memory.Track(w.groups)
 	case e.Kind == plan.Hashed:

@@ -6,6 +6,8 @@ package value
 import (
 	"cmp"
 	"math"
+
+	"aerostat/shared/data/unchecked"
 )
 
 // Value is one cell. Its Type gives it a meaning, and a Pool holds what does not fit in the word.
@@ -100,8 +102,8 @@ func Sized[T any](column []T, n int) []T {
 // Resized is Sized that keeps the content, and zeroes what is new. It doubles its memory when
 // it must, since append's smaller steps would copy a large table many times over.
 func Resized[T any](slice []T, n int) []T {
-	if n > cap(slice) {
-		return append(make([]T, 0, max(n, 2*cap(slice))), slice...)[:n]
+	if n > cap(slice) { // what is new is cleared all the same, since a fresh page that is read before it is written faults twice
+		slice = append(make([]T, 0, max(n, 2*cap(slice))), slice...)
 	}
 	if n > len(slice) {
 		clear(slice[len(slice):n])
@@ -109,10 +111,22 @@ func Resized[T any](slice []T, n int) []T {
 	return slice[:n]
 }
 
+// ResizedTable is Resized for a table with no pointers that is read all over.
+func ResizedTable[T any](table []T, n int) []T {
+	if n > cap(table) {
+		table = append(unchecked.Table[T](max(n, 2*cap(table)))[:0], table...)
+	}
+	return Resized(table, n)
+}
+
 // Fill sets every value of a column to v.
-func Fill(column []Value, v Value) {
-	for i := range column {
+func Fill[T any](column []T, v T) {
+	const singly = 16
+	for i := range min(len(column), singly) {
 		column[i] = v
+	}
+	for done := singly; done < len(column); done *= 2 {
+		copy(column[done:], column[:done])
 	}
 }
 

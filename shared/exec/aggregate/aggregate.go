@@ -33,7 +33,9 @@ type State interface {
 type parameters struct {
 	types     []value.Type // of the arguments
 	constants []decimal.Decimal
-	// histograms has those of the other calls of a set, by the column that they count. It is nil for a call on its own.
+	// cells are shared with the other calls of a set.
+	cells *cells
+	// histograms has those of the other calls of a set, by the column that they count.
 	histograms map[int]*histogram
 	column     int
 }
@@ -113,7 +115,20 @@ func ResultOf(call plan.Call) (t value.Type, whole bool) {
 	return call.Args[0].Type, call.Args[0].Whole
 }
 
-// New returns the empty state of a checked call.
+// New returns the empty state of a checked call on its own.
 func New(pool *value.Pool, call plan.Call) State {
-	return DefinitionOf(call).newState(pool, parametersOf(call))
+	return &alone{newSet(pool, []plan.Call{call}), make([][][]value.Value, 1)}
 }
+
+// alone is a set of one call.
+type alone struct {
+	*Set
+	args [][][]value.Value
+}
+
+func (a *alone) Add(groups []uint32, args [][]value.Value) {
+	a.args[0] = args
+	a.Set.Add(groups, a.args)
+}
+
+func (a *alone) Result(g uint32) value.Value { return a.Set.Result(0, g) }

@@ -27,8 +27,8 @@ const (
 	fullCircle        = 360 * value.One
 )
 
-func newCircularMean(pool *value.Pool, _ parameters) State {
-	return &circularMean{count: count{pool: pool}}
+func newCircularMean(pool *value.Pool, call parameters) State {
+	return &circularMean{count: countOf(pool, call)}
 }
 
 func (c *circularMean) Resize(groups int) {
@@ -68,7 +68,7 @@ func (c *circularMean) Result(g uint32) value.Value {
 	east, _ := c.east.of(0)[g].big().Float64()
 	north, _ := c.north.of(0)[g].big().Float64()
 	const errorSteps = 4 // of each vector
-	if max(math.Abs(east), math.Abs(north)) <= errorSteps*float64(c.counts[g]) {
+	if max(math.Abs(east), math.Abs(north)) <= errorSteps*float64(c.present(g)) {
 		return value.Missing // the directions cancel out
 	}
 	degrees := c.pool.Round(c.pool.FromFloat(floats.Atan2Degrees(east, north)), directionDecimals, value.HalfToEven)

@@ -1,88 +1,127 @@
 package aggregate
 
 import (
+	"math"
+
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 )
 
-// extreme is max if its sign is positive, and otherwise min.
+// extreme is max if its sign is positive, and otherwise min. A group's cell has its best word times the sign, counted
+// from the lowest integer, which is no value. So an empty cell is 0, and among fixed words the greater cell is the better.
 type extreme struct {
-	pool *value.Pool
-	typ  value.Type
-	sign int
-	best []value.Value
+	pool  *value.Pool
+	typ   value.Type
+	sign  int
+	cells *cells
+	cell  int
+	// mixed says that some group holds a word that does not compare as an integer.
+	mixed bool
+	rows  int
+}
+
+func extremeOf(pool *value.Pool, call parameters, arg, sign int) extreme {
+	return extreme{pool: pool, typ: call.types[arg], sign: sign, cells: call.cells, cell: call.cells.claim(1)}
 }
 
 func newExtreme(sign int) func(*value.Pool, parameters) State {
-	return func(pool *value.Pool, call parameters) State {
-		return &extreme{pool: pool, typ: call.types[0], sign: sign}
+	return func(pool *value.Pool, call parameters) State { return new(extremeOf(pool, call, 0, sign)) }
+}
+
+func (e *extreme) Resize(groups int) {
+	if groups == 0 {
+		e.mixed, e.rows = false, 0
 	}
 }
 
-func resizedMissing(values []value.Value, n int) []value.Value {
-	before := min(len(values), n)
-	values = value.Resized(values, n)
-	value.Fill(values[before:], value.Missing)
-	return values
+func (e *extreme) Bytes() int { return 0 }
+
+func score(v value.Value, sign int) uint64 { return uint64(v*value.Value(sign) ^ math.MinInt64) }
+
+func (e *extreme) best(g uint32) value.Value {
+	cell := *e.cells.at(g, e.cell)
+	if cell == 0 {
+		return value.Missing
+	}
+	return value.Value(cell^math.MinInt64) * value.Value(e.sign)
 }
 
-func (e *extreme) Resize(groups int) { e.best = resizedMissing(e.best, groups) }
-func (e *extreme) Bytes() int        { return 8 * len(e.best) }
+func (e *extreme) keep(g uint32, v value.Value) {
+	*e.cells.at(g, e.cell), e.mixed = int64(score(v, e.sign)), e.mixed || v.Tag() != 0
+}
+
+// byWords reports whether a column's words, and those that are held, compare as integers.
+func (e *extreme) byWords(column []value.Value) bool {
+	return e.typ != value.Text && !e.mixed && value.MagnitudeOf(column).IsFixed()
+}
 
 func (e *extreme) Add(groups []uint32, args [][]value.Value) {
 	column := args[0][:len(groups)]
-	for row := 0; row < len(groups); row++ {
-		if e.typ != value.Text {
-			row = offerRun(e.best, groups, column, value.Value(e.sign>>1), row)
-			if row == len(groups) {
-				break
+	const largeGroup = 64
+	e.rows += len(groups)
+	switch {
+	case !e.byWords(column):
+		for row, g := range groups {
+			if v := column[row]; !e.plainlyLoses(g, v) {
+				e.offer(g, v)
 			}
 		}
-		e.offer(groups[row], column[row])
+	case e.rows < largeGroup*e.cells.groups:
+		keepBest(e.cells.column(e.cell), e.cells.width, groups, column, e.sign)
+	default:
+		keepRareBest(e.cells.column(e.cell), e.cells.width, groups, column, e.sign)
 	}
 }
 
-// offerRun takes rows up to the first that words alone cannot judge, and returns that row.
-// Flip is all ones for min: inverting words reverses their order.
+// keepBest has no branch, since in small groups a new best is common. Without its tag, a missing value scores 0.
 //
 //go:noinline
-func offerRun(best []value.Value, groups []uint32, column []value.Value, flip value.Value, row int) int {
+func keepBest(cells unchecked.View[int64], width int, groups []uint32, column []value.Value, sign int) {
 	column = column[:len(groups)]
-	for ; uint(row) < uint(len(groups)); row++ {
-		v, held := column[row], &best[groups[row]]
-		switch {
-		case value.BothFixed(v, *held):
-			if v^flip > *held^flip { // seldom, so that it is well predicted and there is no store to wait for
-				*held = v
-			}
-		case v == value.Missing:
-		case *held == value.Missing:
-			*held = v
-		default:
-			return row
+	for row, g := range groups {
+		cell := cells.Ref(int(g) * width)
+		*cell = int64(max(uint64(*cell), score(column[row]&^value.Tags, sign)))
+	}
+}
+
+// keepRareBest is keepBest with a branch, and so mostly with no store to wait for.
+//
+//go:noinline
+func keepRareBest(cells unchecked.View[int64], width int, groups []uint32, column []value.Value, sign int) {
+	column = column[:len(groups)]
+	for row, g := range groups {
+		if cell, offered := cells.Ref(int(g)*width), score(column[row]&^value.Tags, sign); offered > uint64(*cell) {
+			*cell = int64(offered)
 		}
 	}
-	return row
+}
+
+// plainlyLoses reports whether words alone show that v is worse than the group's best.
+func (e *extreme) plainlyLoses(g uint32, v value.Value) bool {
+	cell := *e.cells.at(g, e.cell)
+	return value.BothFixed(v, value.Value(cell)) && score(v, e.sign) < uint64(cell) && e.typ != value.Text
 }
 
 // rank is positive if v beats the group's best, and zero if they tie.
 func (e *extreme) rank(g uint32, v value.Value) int {
+	best := e.best(g)
 	switch {
 	case v == value.Missing:
 		return -1
-	case e.best[g] == value.Missing:
+	case best == value.Missing:
 		return 1
 	}
-	return e.sign * e.pool.Compare(e.typ, v, e.best[g])
+	return e.sign * e.pool.Compare(e.typ, v, best)
 }
 
 // offer keeps the least word among spellings of one instant, so that the order of rows does not decide.
 func (e *extreme) offer(g uint32, v value.Value) {
-	if rank := e.rank(g, v); rank > 0 || rank == 0 && v < e.best[g] {
-		e.best[g] = v
+	if rank := e.rank(g, v); rank > 0 || rank == 0 && v < e.best(g) {
+		e.keep(g, v)
 	}
 }
 
-func (e *extreme) Append(dst []byte, g uint32) []byte { return e.pool.Append(dst, e.typ, e.best[g]) }
+func (e *extreme) Append(dst []byte, g uint32) []byte { return e.pool.Append(dst, e.typ, e.best(g)) }
 
 func (e *extreme) Merge(g uint32, src []byte) []byte {
 	v, rest := e.pool.Read(e.typ, src)
@@ -90,14 +129,14 @@ func (e *extreme) Merge(g uint32, src []byte) []byte {
 	return rest
 }
 
-func (e *extreme) Result(g uint32) value.Value { return e.best[g] }
+func (e *extreme) Result(g uint32) value.Value { return e.best(g) }
 
 // argExtreme is the least label among the rows with the extreme measure.
 type argExtreme struct{ labels, measures extreme }
 
 func newArgExtreme(sign int) func(*value.Pool, parameters) State {
 	return func(pool *value.Pool, call parameters) State {
-		return &argExtreme{extreme{pool: pool, typ: call.types[0], sign: -1}, extreme{pool: pool, typ: call.types[1], sign: sign}}
+		return &argExtreme{extremeOf(pool, call, 0, -1), extremeOf(pool, call, 1, sign)}
 	}
 }
 
@@ -106,13 +145,12 @@ func (a *argExtreme) Resize(groups int) {
 	a.measures.Resize(groups)
 }
 
-func (a *argExtreme) Bytes() int { return a.labels.Bytes() + a.measures.Bytes() }
+func (a *argExtreme) Bytes() int { return 0 }
 
 func (a *argExtreme) Add(groups []uint32, args [][]value.Value) {
-	labels, measures, best := args[0][:len(groups)], args[1][:len(groups)], a.measures.best
-	flip, byWords := value.Value(a.measures.sign>>1), a.measures.typ != value.Text
+	labels, measures := args[0][:len(groups)], args[1][:len(groups)]
 	for row, g := range groups {
-		if v := measures[row]; !byWords || !value.BothFixed(v, best[g]) || v^flip >= best[g]^flip {
+		if v := measures[row]; !a.measures.plainlyLoses(g, v) {
 			a.offer(g, labels[row], v)
 		}
 	}
@@ -122,7 +160,8 @@ func (a *argExtreme) offer(g uint32, label, measure value.Value) {
 	switch rank := a.measures.rank(g, measure); {
 	case label == value.Missing:
 	case rank > 0:
-		a.labels.best[g], a.measures.best[g] = label, measure
+		a.labels.keep(g, label)
+		a.measures.keep(g, measure)
 	case rank == 0:
 		a.labels.offer(g, label)
 	}
@@ -139,4 +178,4 @@ func (a *argExtreme) Merge(g uint32, src []byte) []byte {
 	return src
 }
 
-func (a *argExtreme) Result(g uint32) value.Value { return a.labels.best[g] }
+func (a *argExtreme) Result(g uint32) value.Value { return a.labels.best(g) }

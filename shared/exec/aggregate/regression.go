@@ -18,9 +18,10 @@ type regression struct {
 type statistic func(r *regression, g uint32) value.Value
 
 func newRegression(result statistic) func(*value.Pool, parameters) State {
-	return func(pool *value.Pool, _ parameters) State {
+	return func(pool *value.Pool, call parameters) State {
 		r := &regression{result: result}
-		r.y.pool, r.x.pool = pool, pool
+		r.y.sum, r.x.sum = sumOf(pool, call), sumOf(pool, call)
+		r.y.squares, r.x.squares, r.products = productsOf(call), productsOf(call), productsOf(call)
 		return r
 	}
 }
@@ -34,8 +35,25 @@ func (r *regression) Resize(groups int) {
 func (r *regression) Bytes() int { return r.y.Bytes() + r.x.Bytes() + r.products.bytes() }
 
 func (r *regression) Add(groups []uint32, args [][]value.Value) {
-	ys, xs := value.Sized(r.paired[0], len(groups)), value.Sized(r.paired[1], len(groups))
-	for row := range groups {
+	ofY, ofX := value.MagnitudeOf(args[0][:len(groups)]), value.MagnitudeOf(args[1][:len(groups)])
+	if ofY.HasMissing || ofX.HasMissing {
+		args, ofY.HasMissing, ofX.HasMissing = r.pair(len(groups), args), true, true
+	}
+	if areShort(ofY, ofX) {
+		r.y.sum.add(groups, args[:1], ofY)
+		r.x.sum.add(groups, args[1:], ofX)
+		addShortMoments(r.y.cells.column(r.y.squares.cell), r.y.cells.width, groups, args[0], args[1])
+		return
+	}
+	r.y.add(groups, args[:1], ofY)
+	r.x.add(groups, args[1:], ofX)
+	r.products.add(r.y.pool, groups, args[0], args[1], ofY, ofX)
+}
+
+// pair has both values missing wherever one is.
+func (r *regression) pair(rows int, args [][]value.Value) [][]value.Value {
+	ys, xs := value.Sized(r.paired[0], rows), value.Sized(r.paired[1], rows)
+	for row := range rows {
 		y, x := args[0][row], args[1][row]
 		if y == value.Missing || x == value.Missing {
 			y, x = value.Missing, value.Missing
@@ -43,9 +61,7 @@ func (r *regression) Add(groups []uint32, args [][]value.Value) {
 		ys[row], xs[row] = y, x
 	}
 	r.paired = [2][]value.Value{ys, xs}
-	r.y.Add(groups, r.paired[:1])
-	r.x.Add(groups, r.paired[1:])
-	r.products.add(r.y.pool, groups, ys, xs)
+	return r.paired[:]
 }
 
 func (r *regression) Append(dst []byte, g uint32) []byte {
@@ -60,7 +76,7 @@ func (r *regression) Result(g uint32) value.Value { return r.result(r, g) }
 
 // spread is n² times the covariance of the population.
 func (r *regression) spread(g uint32) decimal.Decimal {
-	return r.products.centred(g, decimal.NewFromUint64(r.x.counts[g]), r.x.totals.decimal(g), r.y.totals.decimal(g))
+	return r.products.centred(g, decimal.NewFromUint64(r.x.present(g)), r.x.total(g), r.y.total(g))
 }
 
 // quotient is missing where the divisor is zero, as it is for too few rows or a constant column.
@@ -75,7 +91,7 @@ func pairCount(r *regression, g uint32) value.Value { return r.x.count.Result(g)
 
 func covariance(e estimate) statistic {
 	return func(r *regression, g uint32) value.Value {
-		divisor, _ := e.divisor(r.x.counts[g])
+		divisor, _ := e.divisor(r.x.present(g))
 		return r.quotient(r.spread(g), divisor)
 	}
 }
@@ -84,8 +100,8 @@ func slope(r *regression, g uint32) value.Value { return r.quotient(r.spread(g),
 
 func intercept(r *regression, g uint32) value.Value {
 	ofX := r.x.spread(g)
-	above := r.y.totals.decimal(g).Mul(ofX).Sub(r.x.totals.decimal(g).Mul(r.spread(g)))
-	return r.quotient(above, ofX.Mul(decimal.NewFromUint64(r.x.counts[g])))
+	above := r.y.total(g).Mul(ofX).Sub(r.x.total(g).Mul(r.spread(g)))
+	return r.quotient(above, ofX.Mul(decimal.NewFromUint64(r.x.present(g))))
 }
 
 func explained(r *regression, g uint32) value.Value {

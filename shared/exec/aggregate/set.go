@@ -12,32 +12,43 @@ import (
 
 // Set is the states of several calls on the same rows. Calls that need each value of one column share a histogram of it.
 type Set struct {
-	States []State
+	states []State
+	cells  cells
 	// counted has, for each state, the histogram that it writes, or nil.
 	counted []*histogram
 	// empty has each state's encoding of no rows.
 	empty      [][]byte
+	emptyCells []byte
 	spillSpace *spillSpace
+}
+
+func newSet(pool *value.Pool, calls []plan.Call) *Set {
+	s, histograms := &Set{}, map[int]*histogram{}
+	for _, call := range calls {
+		p := parametersOf(call)
+		p.cells = &s.cells
+		if len(call.Args) > 0 {
+			p.histograms, p.column = histograms, call.Args[0].Column
+		}
+		s.states = append(s.states, DefinitionOf(call).newState(pool, p))
+	}
+	return s
 }
 
 // NewSet returns empty states for calls whose arguments are columns.
 func NewSet(pool *value.Pool, calls []plan.Call) *Set {
-	s, histograms := &Set{}, map[int]*histogram{}
-	for _, call := range calls {
-		p := parametersOf(call)
-		if len(call.Args) > 0 {
-			p.histograms, p.column = histograms, call.Args[0].Column
-		}
-		state := DefinitionOf(call).newState(pool, p)
+	s := newSet(pool, calls)
+	s.Resize(1)
+	s.emptyCells = s.cells.append(nil, 0)
+	for _, state := range s.states {
 		var h *histogram
 		if v, ok := state.(interface{ owned() *histogram }); ok && v.owned() != nil {
 			h = v.owned()
 			h.inParts = true
 		}
-		state.Resize(1)
-		s.States, s.counted, s.empty = append(s.States, state), append(s.counted, h), append(s.empty, state.Append(nil, 0))
-		state.Resize(0)
+		s.counted, s.empty = append(s.counted, h), append(s.empty, state.Append(nil, 0))
 	}
+	s.Resize(0)
 	if !slices.ContainsFunc(s.counted, func(h *histogram) bool { return h != nil }) {
 		s.counted = nil
 	}
@@ -73,29 +84,51 @@ func (s *Set) Close() {
 
 // Resize is State.Resize for each.
 func (s *Set) Resize(groups int) {
-	for _, state := range s.States {
+	s.cells.resize(groups)
+	for _, state := range s.states {
 		state.Resize(groups)
 	}
 }
 
 // Bytes is the memory in use.
 func (s *Set) Bytes() (total int) {
-	for _, state := range s.States {
+	for _, state := range s.states {
 		total += state.Bytes()
 	}
-	return total
+	return total + 8*len(s.cells.words)
 }
 
-// Merge takes in a record's value.
-func (s *Set) Merge(g uint32, src []byte) {
-	for _, state := range s.States {
+// Add takes a batch of rows, given each row's group and each call's arguments.
+func (s *Set) Add(groups []uint32, args [][][]value.Value) {
+	if len(groups) == 0 {
+		return
+	}
+	s.cells.prefetch(groups)
+	for i, state := range s.states {
+		state.Add(groups, args[i])
+	}
+	s.cells.finishBatch(groups)
+}
+
+// Result is one call's for a group.
+func (s *Set) Result(call int, g uint32) value.Value { return s.states[call].Result(g) }
+
+// Prefetch asks for the cells of some groups that there are.
+func (s *Set) Prefetch(groups []uint32) { s.cells.prefetch(groups) }
+
+// Merge takes in a record's value, and returns what follows it.
+func (s *Set) Merge(g uint32, src []byte) (rest []byte) {
+	src = s.cells.merge(g, src)
+	for _, state := range s.states {
 		src = state.Merge(g, src)
 	}
+	return src
 }
 
 // Append appends the value of a group's first record. If HasRest then holds, EachRest must follow.
 func (s *Set) Append(dst []byte, g uint32) []byte {
-	for _, state := range s.States {
+	dst = s.cells.append(dst, g)
+	for _, state := range s.states {
 		dst = state.Append(dst, g)
 	}
 	return dst
@@ -118,7 +151,7 @@ func (s *Set) EachRest(g uint32, visit func(value []byte)) {
 		if h == nil {
 			continue
 		}
-		before, after := slices.Concat(s.empty[:i]...), slices.Concat(s.empty[i+1:]...)
+		before, after := slices.Concat(s.emptyCells, slices.Concat(s.empty[:i]...)), slices.Concat(s.empty[i+1:]...)
 		for len(h.rest) > 0 {
 			record = append(h.appendPart(append(record[:0], before...)), after...)
 			visit(record)

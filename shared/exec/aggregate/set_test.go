@@ -45,9 +45,8 @@ func TestAGroupLargerThanMemoryHasExactResults(t *testing.T) {
 			set := aggregate.NewSet(pool, calls)
 			set.Resize(1)
 			for batch := range slices.Chunk(column, 2048) {
-				for i, state := range set.States {
-					state.Add(make([]uint32, len(batch)), [][]value.Value{batch}[:len(calls[i].Args)])
-				}
+				one := [][]value.Value{batch}
+				set.Add(make([]uint32, len(batch)), [][][]value.Value{one, nil, one, one, one})
 			}
 			for range 2 { // a combiner, and then a reducer
 				pool = value.NewPool()
@@ -68,10 +67,57 @@ func TestAGroupLargerThanMemoryHasExactResults(t *testing.T) {
 				fmt.Sprint(len(slices.Compact(slices.Clone(numbers)))), fmt.Sprint(rows), spelled(5_000_000), spelled(numbers[rows/2-1]), spelled(numbers[32]),
 			} {
 				typ, _ := aggregate.ResultOf(calls[i])
-				if got := string(pool.Format(nil, typ, set.States[i].Result(0))); got != want || set.Err() != nil {
+				if got := string(pool.Format(nil, typ, set.Result(i, 0))); got != want || set.Err() != nil {
 					t.Errorf("%s%v is %s, want %s; error: %v", calls[i].Func, calls[i].Constants, got, want, set.Err())
 				}
 			}
 		})
+	}
+}
+
+// The terms are as large as cells take, and so many that each cell would overflow. Batches differ in what they lack.
+func TestSumsThatShareCellsStayExact(t *testing.T) {
+	const sums, groups, rows = 5, 3, 500
+	var calls []plan.Call
+	for column := range sums {
+		args := []*plan.Expr{{Op: plan.OpColumn, Type: value.Number, Column: column}}
+		calls = append(calls, plan.Call{Func: "sum", Args: args}, plan.Call{Func: "count", Args: args})
+	}
+	rng, pool := rand.New(rand.NewPCG(5, 5)), value.NewPool()
+	set, merged := aggregate.NewSet(pool, calls), aggregate.NewSet(pool, calls)
+	set.Resize(groups)
+	merged.Resize(groups)
+	var want [groups][2 * sums]value.Value
+	for batch := range 400 {
+		groupOf, args := make([]uint32, rows), make([][][]value.Value, len(calls))
+		for row := range groupOf {
+			groupOf[row] = rng.Uint32N(groups)
+		}
+		for i := 0; i < len(calls); i += 2 {
+			column, scale, gaps := make([]value.Value, rows), 6+rng.IntN(5)/4, rng.IntN(2) == 0
+			for row, g := range groupOf {
+				column[row] = value.Missing
+				if !gaps || rng.IntN(9) > 0 {
+					column[row] = pool.Scaled(rng.Int64N(1<<51)*int64(i%4-1), scale)
+					want[g][i], want[g][i+1] = pool.Add(want[g][i], column[row]), want[g][i+1]+value.One
+				}
+			}
+			args[i], args[i+1] = [][]value.Value{column}, [][]value.Value{column}
+		}
+		set.Add(groupOf, args)
+		if batch >= 200 && batch%4 == 3 {
+			for g := range uint32(groups) {
+				merged.Merge(g, set.Append(nil, g))
+			}
+			set.Resize(0)
+			set.Resize(groups)
+		}
+	}
+	for g := range uint32(groups) {
+		for i, call := range calls {
+			if got := merged.Result(i, g); got != want[g][i] {
+				t.Errorf("%s %d of group %d is %s, want %s", call.Func, i/2, g, pool.Decimal(got), pool.Decimal(want[g][i]))
+			}
+		}
 	}
 }

@@ -53,6 +53,8 @@ func (t *totals) resize(groups int) {
 
 func (t *totals) bytes() int { return 16*t.groups*len(t.tags) + 128*len(t.long) }
 
+func (t *totals) isUnused() bool { return len(t.tags) == 0 && t.long == nil }
+
 func (t *totals) of(tag int) []wide {
 	if t.byTag[tag] == nil {
 		t.byTag[tag], t.tags = make([]wide, t.groups), append(t.tags, tag)

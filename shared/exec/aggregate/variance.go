@@ -30,14 +30,14 @@ type variance struct {
 }
 
 func newVariance(e estimate) func(*value.Pool, parameters) State {
-	return func(pool *value.Pool, _ parameters) State {
-		return &variance{sum: sum{count: count{pool: pool}}, estimate: e}
+	return func(pool *value.Pool, call parameters) State {
+		return &variance{sumOf(pool, call), productsOf(call), e, false}
 	}
 }
 
 func newDeviation(e estimate) func(*value.Pool, parameters) State {
-	return func(pool *value.Pool, _ parameters) State {
-		return &variance{sum: sum{count: count{pool: pool}}, estimate: e, root: true}
+	return func(pool *value.Pool, call parameters) State {
+		return &variance{sumOf(pool, call), productsOf(call), e, true}
 	}
 }
 
@@ -49,8 +49,12 @@ func (v *variance) Resize(groups int) {
 func (v *variance) Bytes() int { return v.sum.Bytes() + v.squares.bytes() }
 
 func (v *variance) Add(groups []uint32, args [][]value.Value) {
-	v.sum.Add(groups, args)
-	v.squares.add(v.pool, groups, args[0], args[0])
+	v.add(groups, args, value.MagnitudeOf(args[0][:len(groups)]))
+}
+
+func (v *variance) add(groups []uint32, args [][]value.Value, m value.Magnitude) {
+	v.sum.add(groups, args, m)
+	v.squares.add(v.pool, groups, args[0], args[0], m, m)
 }
 
 func (v *variance) Append(dst []byte, g uint32) []byte {
@@ -60,12 +64,12 @@ func (v *variance) Merge(g uint32, src []byte) []byte { return v.squares.merge(g
 
 // spread is n² times the variance of the population.
 func (v *variance) spread(g uint32) decimal.Decimal {
-	total := v.totals.decimal(g)
-	return v.squares.centred(g, decimal.NewFromUint64(v.counts[g]), total, total)
+	total := v.total(g)
+	return v.squares.centred(g, decimal.NewFromUint64(v.present(g)), total, total)
 }
 
 func (v *variance) Result(g uint32) value.Value {
-	divisor, enough := v.divisor(v.counts[g])
+	divisor, enough := v.divisor(v.present(g))
 	switch {
 	case !enough:
 		return value.Missing

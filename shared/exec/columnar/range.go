@@ -88,8 +88,24 @@ func (r *Range) lowerToDivide(column []value.Value) {
 func (r *Range) Code(v value.Value) uint64 { return uint64(v-r.Min) >> (r.shift & 63) * r.inverse }
 
 // CodeOfAny takes any word, and gives more than Last for one that is outside the range or between its steps.
-func (r *Range) CodeOfAny(v value.Value) uint64 {
-	return bits.RotateLeft64(uint64(v-r.Min)*r.inverse, -int(r.shift))
+func (r *Range) CodeOfAny(v value.Value) uint64 { return r.Steps().To(v) }
+
+// Steps is what CodeOfAny needs of a range, which a loop can keep in registers.
+type Steps struct {
+	from     value.Value
+	inverse  uint64
+	rotation int
+}
+
+// Steps counts from the range's least word.
+func (r *Range) Steps() Steps { return Steps{r.Min, r.inverse, -int(r.shift)} }
+
+// To is CodeOfAny.
+func (s Steps) To(v value.Value) uint64 {
+	return bits.RotateLeft64(uint64(v-s.from)*s.inverse, s.rotation)
 }
 
 func (r *Range) step() uint64 { return r.odd << r.shift }
+
+// Pad widens the range by some steps at each end.
+func (r *Range) Pad(steps uint64) { r.Min, r.Last = r.Min-value.Value(steps*r.step()), r.Last+2*steps }

@@ -6,30 +6,38 @@ import (
 
 	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
+	"aerostat/shared/exec/columnar"
 )
 
-// Dictionary numbers the distinct values of one column from 0, as they first appear.
+// Dictionary numbers the distinct values of one column from 0, as they first appear. While their words lie close
+// together, as those of texts, whole numbers and days mostly do, it finds them by plain indexing. Otherwise it hashes them.
 type Dictionary struct {
+	typ value.Type
 	// A free slot is 0, and so points at values[0], a copy of the first value. That value's own slot is taken,
 	// so a look-up that lands on a free slot always finds a mismatch, and needs no test for one.
 	values []value.Value
 	slots  []uint32 // indexes of values
+
+	// If direct, a value's slot is its code in window plus 1, and slot 0 is for the missing value.
+	direct bool
+	window columnar.Range
+	// Otherwise its first choice is its hash, shifted.
 	shift  uint
-	// byWord takes the place of slots if the type is dense: its words count up from 0. It goes by denseIndex.
-	byWord []uint32
-	dense  bool
+	missed []int32
 }
 
 const (
 	fewestSlots = 1 << 8
 	// Up to cachedSlots the slots fit in the processor's cache, and are kept sparse to spare it mispredictions.
 	cachedSlots = 1 << 16
+	// Values are indexed directly if they span no more than smallWindow steps, or stepsPerValue for each.
+	smallWindow, stepsPerValue = 1 << 15, 8
 )
 
 // NewDictionary returns an empty dictionary for values of a type.
 func NewDictionary(t value.Type) *Dictionary {
-	d := &Dictionary{values: make([]value.Value, 1), dense: t == value.Text || t == value.Bool}
-	d.rehash(fewestSlots)
+	d := &Dictionary{typ: t, values: make([]value.Value, 1)}
+	d.reindex()
 	return d
 }
 
@@ -37,100 +45,183 @@ func NewDictionary(t value.Type) *Dictionary {
 func (d *Dictionary) Values() []value.Value { return d.values[1:] }
 
 // Bytes is the memory in use.
-func (d *Dictionary) Bytes() int { return 8*len(d.values) + 4*len(d.slots) + 4*len(d.byWord) }
+func (d *Dictionary) Bytes() int { return 8*len(d.values) + 4*len(d.slots) }
 
-// Assign fills ids with the number of each value of a column, adding those that are new.
-func (d *Dictionary) Assign(column []value.Value, ids []uint32) {
-	column = column[:len(ids)]
-	if len(d.Values()) == 0 && len(column) > 0 {
-		d.Find(column[0])
+// Assign fills ids with the number of each value of a column, adding those that are new. It reports whether all are the same.
+func (d *Dictionary) Assign(column []value.Value, ids []uint32) (constant bool) {
+	if value.IsConstant(column[:len(ids)]) { // as the month is, in a file in time order
+		value.Fill(ids, d.Find(column[0]))
+		return true
 	}
-	for row := 0; row < len(ids); row++ {
-		if d.dense {
-			row = knownByWord(ids, column, d.byWord, row)
+	const stretch = 1 << 12
+	for row := 0; row < len(ids); {
+		end := min(row+stretch, len(ids))
+		if d.direct {
+			row += d.assignDirectly(column[row:end], ids[row:end])
 		} else {
-			row = knownByHash(ids, column, unchecked.Of(d.slots), unchecked.Of(d.values), d.shift, row)
+			d.assignByHash(column[row:end], ids[row:end])
+			row = end
+		}
+	}
+	return false
+}
+
+// assignDirectly stops if a value has the dictionary turn to hashing, and returns how many rows it did.
+func (d *Dictionary) assignDirectly(column []value.Value, ids []uint32) (row int) {
+	if len(d.slots) > 8*cachedSlots {
+		steps := d.window.Steps()
+		for row, v := range column {
+			ids[row] = uint32(steps.To(v))
+		}
+		unchecked.Prefetch(d.slots[1:], 1, ids)
+	}
+	for row < len(ids) && d.direct {
+		if d.slots[0] == 0 {
+			row = knownInWindow(ids, column, d.slots[1:], &d.window, row)
+		} else {
+			row = knownOrMissing(ids, column, d.slots, &d.window, row)
 		}
 		if row < len(ids) {
 			ids[row] = d.Find(column[row])
+			row++
 		}
 	}
+	return row
 }
 
-// knownByHash fills ids from a row on, up to the first value that is not in its first slot, and returns that row.
+// knownInWindow fills ids from a row on, up to the first value that has no number, and returns that row.
 //
 //go:noinline
-func knownByHash(ids []uint32, column []value.Value, slots unchecked.View[uint32], values unchecked.View[value.Value], shift uint, row int) int {
-	column = column[:len(ids)]
+func knownInWindow(ids []uint32, column []value.Value, byCode []uint32, window *columnar.Range, row int) int {
+	column, steps := column[:len(ids)], window.Steps()
 	for ; uint(row) < uint(len(ids)); row++ {
-		found := slots.At(int(value.Hash(column[row]) >> (shift & 63)))
-		if values.At(int(found)) != column[row] {
+		code := steps.To(column[row])
+		if code >= uint64(len(byCode)) || byCode[code] == 0 {
 			break
 		}
-		ids[row] = found - 1
+		ids[row] = byCode[code] - 1
 	}
 	return row
+}
+
+// knownOrMissing is knownInWindow with no branch on whether a value is missing.
+//
+//go:noinline
+func knownOrMissing(ids []uint32, column []value.Value, slots []uint32, window *columnar.Range, row int) int {
+	column, steps := column[:len(ids)], window.Steps()
+	for ; uint(row) < uint(len(ids)); row++ {
+		v := column[row]
+		code := steps.To(v)
+		slot := (code + 1 - code>>63) & -uint64(value.FromBool(v != value.Missing)) // the highest code must not wrap to 0
+		if slot >= uint64(len(slots)) || slots[slot] == 0 {
+			break
+		}
+		ids[row] = slots[slot] - 1
+	}
+	return row
+}
+
+func (d *Dictionary) assignByHash(column []value.Value, ids []uint32) {
+	d.missed = value.Sized(d.missed, len(ids))
+	if len(d.slots) > cachedSlots {
+		for row, v := range column {
+			ids[row] = uint32(value.Hash(v) >> (d.shift & 63))
+		}
+		unchecked.Prefetch(d.slots, 1, ids)
+	}
+	inFirstSlots(ids, column, unchecked.Of(d.slots), d.shift)
+	unchecked.Prefetch(d.Values(), 1, ids)
+	for _, row := range d.missed[:mismatches(unchecked.Of(d.missed), ids, column, unchecked.Of(d.values))] {
+		ids[row] = d.Find(column[row])
+	}
 }
 
 //go:noinline
-func knownByWord(ids []uint32, column []value.Value, byWord []uint32, row int) int {
-	column = column[:len(ids)]
-	for ; uint(row) < uint(len(ids)); row++ {
-		v := denseIndex(column[row])
-		if uint64(v) >= uint64(len(byWord)) || byWord[v] == 0 {
-			break
-		}
-		ids[row] = byWord[v] - 1
+func inFirstSlots(ids []uint32, column []value.Value, slots unchecked.View[uint32], shift uint) {
+	for row, v := range column[:len(ids)] {
+		ids[row] = slots.At(int(value.Hash(v)>>(shift&63))) - 1
 	}
-	return row
 }
 
-// denseIndex is 0 for a missing value.
-func denseIndex(v value.Value) int { return int((v + 1) &^ (v >> 63)) }
+// mismatches lists the rows whose number is not their value's, with no branch that depends on the data.
+//
+//go:noinline
+func mismatches(rows unchecked.View[int32], ids []uint32, column []value.Value, values unchecked.View[value.Value]) (count int) {
+	for row, v := range column[:len(ids)] {
+		*rows.Ref(count) = int32(row)
+		count += int(value.FromBool(values.At(int(ids[row]+1)) != v))
+	}
+	return count
+}
 
 // Find is Assign for one value.
 func (d *Dictionary) Find(v value.Value) uint32 {
-	if d.dense {
-		i := denseIndex(v)
-		if i >= len(d.byWord) {
-			d.byWord = value.Resized(d.byWord, i+1)
-		}
-		if d.byWord[i] == 0 {
-			d.byWord[i] = d.add(v)
-		}
-		return d.byWord[i] - 1
+	slot := d.slotOf(v)
+	if slot != nil && *slot != 0 {
+		return *slot - 1
 	}
-	slot := int(value.Hash(v) >> d.shift)
-	for ; d.slots[slot] != 0; slot = (slot + 1) & (len(d.slots) - 1) {
-		if d.values[d.slots[slot]] == v {
-			return d.slots[slot] - 1
-		}
+	id := d.add(v)
+	if slot == nil || !d.direct && isCrowded(len(d.slots), len(d.values)) {
+		d.reindex()
+	} else {
+		*slot = id + 1
 	}
-	index := d.add(v)
-	d.slots[slot] = index
-	switch slots := len(d.slots); {
-	case slots < cachedSlots && 16*len(d.values) > slots:
-		d.rehash(4 * slots)
-	case 2*len(d.values) > slots:
-		d.rehash(2 * slots)
-	}
-	return index - 1
+	return id
 }
 
-func (d *Dictionary) add(v value.Value) (index uint32) {
-	index = uint32(len(d.values))
-	d.values = value.Resized(d.values, len(d.values)+1)
-	d.values[index] = v
+// slotOf gives the slot that has a value, or the free one where it belongs, or nil if it is outside the window.
+func (d *Dictionary) slotOf(v value.Value) *uint32 {
+	if !d.direct {
+		slot := int(value.Hash(v) >> (d.shift & 63))
+		for d.slots[slot] != 0 && d.values[d.slots[slot]] != v {
+			slot = (slot + 1) & (len(d.slots) - 1)
+		}
+		return &d.slots[slot]
+	}
+	if v == value.Missing {
+		return &d.slots[0]
+	}
+	if code := d.window.CodeOfAny(v); code <= d.window.Last {
+		return &d.slots[code+1]
+	}
+	return nil
+}
+
+// add numbers a new value, which can be found only once it has a slot.
+func (d *Dictionary) add(v value.Value) (id uint32) {
+	id = uint32(len(d.Values()))
+	d.values = value.ResizedTable(d.values, len(d.values)+1)
+	d.values[id+1] = v
 	d.values[0] = d.values[1]
-	return index
+	return id
 }
 
-func (d *Dictionary) rehash(slots int) {
-	d.slots, d.shift = make([]uint32, slots), uint(bits.LeadingZeros64(uint64(slots-1)))
-	for id, v := range d.Values() {
-		slot := int(value.Hash(v) >> d.shift)
+func isCrowded(slots, values int) bool {
+	return 2*values > slots || slots < cachedSlots && 16*values > slots
+}
+
+// reindex chooses how the values are found, with room for more.
+func (d *Dictionary) reindex() {
+	values := d.Values()
+	d.window = columnar.RangeOf(d.typ, values)
+	d.direct = d.window.Last < uint64(max(smallWindow, stepsPerValue*len(values)))
+	if d.direct {
+		d.window.Pad(d.window.Last/2 + 8)
+		d.slots = value.ResizedTable(d.slots[:0], int(d.window.Last)+2)
+		for id, v := range values {
+			*d.slotOf(v) = uint32(id + 1)
+		}
+		return
+	}
+	size := fewestSlots
+	for isCrowded(size, len(values)+len(values)/2) {
+		size *= 2
+	}
+	d.slots, d.shift = value.ResizedTable(d.slots[:0], size), uint(bits.LeadingZeros64(uint64(size-1)))
+	for id, v := range values {
+		slot := int(value.Hash(v) >> (d.shift & 63))
 		for d.slots[slot] != 0 {
-			slot = (slot + 1) & (slots - 1)
+			slot = (slot + 1) & (size - 1)
 		}
 		d.slots[slot] = uint32(id + 1)
 	}

@@ -14,8 +14,10 @@ type Table struct {
 	joins   []pairs
 	hasRows bool
 
-	ids    [][]uint32
-	joined []uint32
+	ids [][]uint32
+	// constant counts the leading parts that had one value in all of the last batch.
+	constant int
+	joined   []uint32
 }
 
 // NewTable returns a table for keys of those types.
@@ -56,9 +58,13 @@ func (t *Table) Bytes() (total int) {
 
 // NumberParts gives each part's number in each row, and makes no group. The result is valid until the next call.
 func (t *Table) NumberParts(columns [][]value.Value, rows int) [][]uint32 {
+	t.constant = 0
 	for i, part := range t.parts {
 		t.ids[i] = value.Sized(t.ids[i], rows)
-		part.Assign(columns[i], t.ids[i])
+		same := part.Assign(columns[i], t.ids[i])
+		if same && t.constant == i {
+			t.constant++
+		}
 	}
 	return t.ids
 }
@@ -74,7 +80,12 @@ func (t *Table) Assign(columns [][]value.Value, rows int) []uint32 {
 	groups, count := ids[0], len(t.parts[0].Values())
 	for i := range t.joins {
 		t.joined = value.Sized(t.joined, rows)
-		t.joins[i].assign(groups, ids[i+1], t.joined, count, len(t.parts[i+1].Values()))
+		if rights := len(t.parts[i+1].Values()); i+1 < t.constant {
+			t.joins[i].assign(groups, ids[i+1], t.joined[:1], count, rights)
+			value.Fill(t.joined, t.joined[0])
+		} else {
+			t.joins[i].assign(groups, ids[i+1], t.joined, count, rights)
+		}
 		t.joined, ids[0] = groups, t.joined // the left numbers' memory serves the next join
 		groups, count = ids[0], len(t.joins[i].words.Values())
 	}

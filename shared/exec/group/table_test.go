@@ -41,6 +41,35 @@ func TestGroupsComeOutOnceEachInOrder(t *testing.T) {
 	}
 }
 
+// The pairs start too sparse for a grid, and then fill one. Some batches have one value in a part, or in both.
+func TestPairsKeepTheirGroupsInAndOutOfTheGrid(t *testing.T) {
+	const lefts, rights = 1100, 1024
+	r, table := rand.New(rand.NewPCG(9, 9)), group.NewTable([]value.Type{value.Number, value.Number})
+	want, count := make([]uint32, 4*lefts*rights), uint32(0)
+	for batch := range 400 {
+		columns, spreads := [][]value.Value{nil, nil}, []int{lefts << (batch / 380 * 2), rights}
+		for part, spread := range spreads {
+			only := r.IntN(spread)
+			for constant := r.IntN(5) == 0; len(columns[part]) < 2000; {
+				if !constant {
+					only = r.IntN(spread)
+				}
+				columns[part] = append(columns[part], value.Value(only))
+			}
+		}
+		for row, g := range table.Assign(columns, 2000) {
+			known := &want[columns[0][row]*rights+columns[1][row]]
+			if *known == 0 {
+				count++
+				*known = count
+			}
+			if g != *known-1 {
+				t.Fatalf("batch %d: a row is in group %d, want %d", batch, g, *known-1)
+			}
+		}
+	}
+}
+
 func checkOrder(table *group.Table, pool *value.Pool, partitions int, groupOf map[string]uint32) error {
 	keys, ranks := table.Keys(pool, partitions), table.PartsOfGroups()
 	items, buckets := make([]order.Item, table.Len()), make([]uint8, table.Len())

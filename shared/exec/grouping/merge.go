@@ -87,10 +87,10 @@ func (m *Merger) Results(totals []decimal.Decimal) (*value.Batch, error) {
 	for _, column := range m.batch.Columns[:m.exchange.Keys] {
 		value.Fill(column, value.Missing)
 	}
-	for i, state := range m.states.States {
+	for i := range m.exchange.Calls {
 		column := m.batch.Columns[m.exchange.Keys+i]
 		for g := range column {
-			column[g] = state.Result(uint32(g))
+			column[g] = m.states.Result(i, uint32(g))
 		}
 		if !m.exchange.Calls[i].Share {
 			continue

@@ -14,10 +14,6 @@ import (
 	"aerostat/shared/plan"
 )
 
-// mostHashedGroups is about as many groups as stay in the processor's cache. Past it, every row
-// would wait for memory several times, and it is quicker to collect rows and sort them.
-const mostHashedGroups = 1 << 17
-
 // PartialAggregator groups one task's rows, and writes the groups' states as sorted runs.
 type PartialAggregator struct {
 	Segments []shuffle.Segment
@@ -27,24 +23,27 @@ type PartialAggregator struct {
 	keyTypes    []value.Type
 	calls       []plan.Call
 	least, most int // partitions
+	budget      int
 	out         *shuffle.Writer
 
 	// args has each distinct argument once, and argsOf says which of them each call takes.
-	args              []*plan.Expr
-	argsOf            [][]int
-	argColumns, taken [][]value.Value
+	args       []*plan.Expr
+	argsOf     [][]int
+	argColumns [][]value.Value
+	taken      [][][]value.Value // by call
 
 	pool           *value.Pool
 	table          *group.Table
 	states         *aggregate.Set
 	rowsSinceSpill int
+	sample         sample
 	sorts          bool // set once the groups are too many to hash
 	backlog        backlog
 }
 
 // NewPartialAggregator writes each run in least partitions, times a power of two while that is under most.
-func NewPartialAggregator(e *plan.Exchange, least, most int, out *shuffle.Writer) *PartialAggregator {
-	p := &PartialAggregator{keyTypes: plan.Types(e.Input[:e.Keys]), calls: e.Calls, least: least, most: most, out: out}
+func NewPartialAggregator(e *plan.Exchange, least, most, budget int, out *shuffle.Writer) *PartialAggregator {
+	p := &PartialAggregator{keyTypes: plan.Types(e.Input[:e.Keys]), calls: e.Calls, least: least, most: most, budget: budget, out: out}
 	p.table, p.argsOf = group.NewTable(p.keyTypes), make([][]int, len(e.Calls))
 	for i, call := range e.Calls {
 		for _, arg := range call.Args {
@@ -58,7 +57,7 @@ func NewPartialAggregator(e *plan.Exchange, least, most int, out *shuffle.Writer
 			p.Totals = append(p.Totals, decimal.Zero)
 		}
 	}
-	p.states, p.argColumns = &aggregate.Set{}, make([][]value.Value, len(p.args))
+	p.states, p.argColumns, p.taken = &aggregate.Set{}, make([][]value.Value, len(p.args)), make([][][]value.Value, len(p.calls))
 	return p
 }
 
@@ -95,34 +94,22 @@ func (p *PartialAggregator) Push(batch *value.Batch) error {
 	}
 	groups := p.table.Assign(keys, batch.Rows)
 	p.add(groups, p.table.Len(), p.argColumns)
-	if p.table.Len() <= mostHashedGroups {
-		return nil
-	}
-	p.sorts = !p.hashingPays()
-	return p.Spill()
+	return p.review(groups)
 }
 
 // Finish is part of Operator.
 func (p *PartialAggregator) Finish() error { return p.Spill() }
 
-// hashingPays reports whether a full table is worth starting again. It is if each group's rows come
-// close together, as in a file in time order, while such short runs stay few and still have all their partitions.
-func (p *PartialAggregator) hashingPays() bool {
-	const rowsPerGroup, mostSegments = 3, 64
-	return p.rowsSinceSpill >= rowsPerGroup*mostHashedGroups &&
-		len(p.Segments) < mostSegments && p.most*groupsPerPartition <= mostHashedGroups
-}
-
 // add updates the states, given each row's group and how many groups there are.
 func (p *PartialAggregator) add(groups []uint32, count int, args [][]value.Value) {
-	for i, state := range p.states.States {
-		p.taken = p.taken[:0]
+	for i, taken := range p.taken {
+		p.taken[i] = taken[:0]
 		for _, arg := range p.argsOf[i] {
-			p.taken = append(p.taken, args[arg])
+			p.taken[i] = append(p.taken[i], args[arg])
 		}
-		state.Resize(count)
-		state.Add(groups, p.taken)
 	}
+	p.states.Resize(count)
+	p.states.Add(groups, p.taken)
 }
 
 // Bytes is part of Holder.

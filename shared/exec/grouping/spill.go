@@ -45,7 +45,7 @@ func (p *PartialAggregator) Spill() error {
 		p.writeRun((*run).writeHashed)
 	}
 	p.states.Resize(0)
-	p.table, p.rowsSinceSpill = group.NewTable(p.keyTypes), 0
+	p.table, p.rowsSinceSpill, p.sample = group.NewTable(p.keyTypes), 0, sample{}
 	return p.out.Err()
 }
 
@@ -73,6 +73,7 @@ func (r *run) writeHashed(slice *rows, items []order.Item) {
 		for i, item := range some {
 			r.groups[i] = uint32(slice.args[0][item.Index])
 		}
+		r.states.Prefetch(r.groups)
 		r.write(slice.ids, some, r.groups)
 	}
 }
@@ -145,7 +146,7 @@ func (r *run) write(ranks [][]uint32, items []order.Item, groups []uint32) {
 	}
 	for a := range r.calls {
 		for i := 0; r.calls[a].Share && i < len(groups); i++ {
-			if result := r.states.States[a].Result(groups[i]); result != value.Missing {
+			if result := r.states.Result(a, groups[i]); result != value.Missing {
 				r.totals[a] = r.pool.Add(r.totals[a], result)
 			}
 		}
