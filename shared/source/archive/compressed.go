@@ -17,7 +17,7 @@ import (
 const (
 	// maxDictionary is what zstd --long uses, and twice what xz -9 does.
 	maxDictionary = 128 << 20
-	inputBytes    = 32 << 10
+	inputBytes    = 128 << 10
 )
 
 func needsTooMuchMemory(err error) bool {

@@ -24,7 +24,8 @@ type Decoder struct {
 	// before is the notation of the file before, until this one's first fields are seen.
 	before *cell.Notation
 	parseCache
-	room TextList // for cells that come as texts
+	room  TextList // for cells that come as texts
+	carry carry
 
 	pushedOut       int // how often a known spelling was not in the short cache
 	misses          int
@@ -48,6 +49,8 @@ const (
 	mostSpellings     = 1 << 15
 	fewTexts          = 1 << 14
 	mostSpellingBytes = 4 << 20
+	// longestDate is more than any date that ParseStamps takes, and less than any time.
+	longestDate = 16
 )
 
 // unplaced plus a row of the batch stands for a line in the evidence, until the batch is decoded.
@@ -137,13 +140,13 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, func([]byte) (value.Value, *ParseError)) {
 	first := fields.Field(0)
 	const fewDates = 1 << 10 // which are quicker to find than to read
-	if (len(first) > shortField || len(d.values) > fewDates) && !d.rewrites() && d.cells.ReadsStamps() && value.ParseStamps(out[:1], fields.Data, fields.Edges, 0, d.guess.Zoned) == 1 {
+	if (len(first) > longestDate || len(d.values) > fewDates) && !d.rewrites() && d.cells.ReadsStamps() && value.ParseStamps(out[:1], fields.Data, fields.Edges, 0, d.guess.Zoned) == 1 {
 		if d.typ == value.Date {
 			return d.dateRun, d.recall
 		}
 		return d.stampRun, d.recall
 	}
-	const fewNumbers = 1 << 13 // past which finding one waits for memory longer than reading it takes
+	const fewNumbers = 1 << 12 // past which finding one waits for memory longer than reading it takes
 	if len(d.values)+d.heldBack > fewNumbers && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
 		(d.file.Unquote != nil || !hasQuote(fields)) {
 		return d.numberRun, d.readAnew
@@ -188,7 +191,7 @@ func (d *Decoder) stampRun(fields *scan.Column, out []value.Value, row int) int 
 // dateRun is stampRun up to the first field that is long enough to have a clock.
 func (d *Decoder) dateRun(fields *scan.Column, out []value.Value, row int) int {
 	edges, stride := unchecked.Of(fields.Edges), fields.Stride
-	for end := d.stampRun(fields, out, row); row < end && edges.At(row*stride+1)-edges.At(row*stride) <= shortField; {
+	for end := d.stampRun(fields, out, row); row < end && edges.At(row*stride+1)-edges.At(row*stride) <= longestDate; {
 		row++
 	}
 	return row

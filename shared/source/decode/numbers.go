@@ -61,7 +61,7 @@ func skipWholeNumbers(fields *scan.Column, row, end int) int {
 	for edge := row * stride; row < end; row, edge = row+1, edge+stride {
 		start := edges.At(edge)
 		length := edges.At(edge+1) - start - 1
-		if length > shortField {
+		if length > 16 {
 			break
 		}
 		// A byte that is a point becomes zero, and subtracting one then sets its high bit.

@@ -12,29 +12,31 @@ import (
 type shortCache struct {
 	entries []shortEntry
 	shift   uint
-	wide    bool // some spelling is longer than one word
+	words   int // in the longest spelling
 }
 
-// shortEntry is a field of up to 16 bytes. Its bytes are XORed with LF, in which no field can end, and
+// shortEntry is a field of up to 24 bytes. Its bytes are XORed with LF, in which no field can end, and
 // padded with zeros. A free entry is therefore the empty field, which is always missing.
 // The assembly kernel knows this layout, and the hash.
 type shortEntry struct {
-	low, high uint64
-	meaning   value.Value
-	_         uint64 // so that a bucket is one cache line
+	spelling
+	meaning value.Value
 }
 
+type spelling struct{ first, second, third uint64 }
+
 const (
-	lineFeeds  = 0x0a0a0a0a0a0a0a0a
-	shortField = 16
-	lowFactor  = 0x9e3779b97f4a7c15
-	highFactor = 0xc2b2ae3d27d4eb4f
+	lineFeeds    = 0x0a0a0a0a0a0a0a0a
+	shortField   = 24
+	firstFactor  = 0x9e3779b97f4a7c15
+	secondFactor = 0xc2b2ae3d27d4eb4f
+	thirdFactor  = 0x165667b19e3779f9
 )
 
-// fieldMasks keep the first n bytes of two words.
-var fieldMasks = func() (masks [shortField + 1][2]uint64) {
+// fieldMasks keep the first n bytes of a spelling.
+var fieldMasks = func() (masks [shortField + 1][4]uint64) {
 	for n := range masks {
-		masks[n] = [2]uint64{scan.PrefixMasks[min(n, 8)], scan.PrefixMasks[max(n-8, 0)]}
+		masks[n] = [4]uint64{scan.PrefixMasks[n], scan.PrefixMasks[max(n-8, 0)], scan.PrefixMasks[max(n-16, 0)]}
 	}
 	return masks
 }()
@@ -47,30 +49,35 @@ func (r *shortCache) resize(size int) {
 		r.entries[i].meaning = value.Missing
 	}
 	for _, s := range old {
-		if s.low|s.high != 0 {
+		if s.spelling != (spelling{}) {
 			r.put(s)
 		}
 	}
 }
 
-func (r *shortCache) slot(low, high uint64) uint64 {
-	return (low*lowFactor + high*highFactor) >> (r.shift & 63)
+func (r *shortCache) slot(s spelling) int {
+	return int((s.first*firstFactor + s.second*secondFactor + s.third*thirdFactor) >> (r.shift & 63))
 }
 
-func spell(data unchecked.View[byte], start, length uint32) (low, high uint64) {
-	return (unchecked.Word(data, start) ^ lineFeeds) & fieldMasks[length][0], (unchecked.Word(data, start+8) ^ lineFeeds) & fieldMasks[length][1]
+func (s spelling) differs(other *spelling) bool {
+	return (s.first^other.first)|(s.second^other.second)|(s.third^other.third) != 0
+}
+
+// spell gives one word of a field.
+func spell(data unchecked.View[byte], start, length, word uint32) uint64 {
+	return (unchecked.Word(data, start+8*word) ^ lineFeeds) & fieldMasks[length][word]
 }
 
 // add takes a field of a block, which can be read past its end.
 func (r *shortCache) add(field []byte, meaning value.Value) {
-	low, high := spell(unchecked.Of(field), 0, uint32(len(field)))
-	r.wide = r.wide || len(field) > 8
-	r.put(shortEntry{low: low, high: high, meaning: meaning})
+	data, length := unchecked.Of(field), uint32(len(field))
+	r.words = max(r.words, (len(field)+7)/8)
+	r.put(shortEntry{spelling{spell(data, 0, length, 0), spell(data, 0, length, 1), spell(data, 0, length, 2)}, meaning})
 }
 
 func (r *shortCache) put(s shortEntry) {
-	slot := r.slot(s.low, s.high)
-	if taken := r.entries[slot]; taken.low|taken.high != 0 {
+	slot := r.slot(s.spelling)
+	if r.entries[slot].spelling != (spelling{}) {
 		slot ^= 1
 	}
 	r.entries[slot] = s
@@ -78,7 +85,7 @@ func (r *shortCache) put(s shortEntry) {
 
 // findPortable fills out from a row on, up to the first field that it does not have, and returns that row.
 func (r *shortCache) findPortable(fields *scan.Column, out []value.Value, row int) int {
-	if !r.wide {
+	if r.words <= 1 {
 		return r.findNarrow(fields, out, row)
 	}
 	data, edges, entries := unchecked.Of(fields.Data), unchecked.Of(fields.Edges), unchecked.Of(r.entries)
@@ -89,11 +96,12 @@ func (r *shortCache) findPortable(fields *scan.Column, out []value.Value, row in
 		if length > shortField {
 			break
 		}
-		low, high := spell(data, start, length)
-		slot := int(r.slot(low, high))
+		s := spelling{spell(data, start, length, 0), spell(data, start, length, 1), spell(data, start, length, 2)}
+		slot := r.slot(s)
 		found := entries.Ref(slot)
-		if found.low != low || found.high != high {
-			if found = entries.Ref(slot ^ 1); found.low != low || found.high != high {
+		if s.differs(&found.spelling) {
+			found = entries.Ref(slot ^ 1)
+			if s.differs(&found.spelling) {
 				break
 			}
 		}
@@ -112,11 +120,11 @@ func (r *shortCache) findNarrow(fields *scan.Column, out []value.Value, row int)
 		if length > 8 {
 			break
 		}
-		low := (unchecked.Word(data, start) ^ lineFeeds) & masks[length]
-		slot := int(low * lowFactor >> shift)
+		first := (unchecked.Word(data, start) ^ lineFeeds) & masks[length]
+		slot := int(first * firstFactor >> shift)
 		found := entries.Ref(slot)
-		if found.low != low {
-			if found = entries.Ref(slot ^ 1); found.low != low {
+		if found.first != first {
+			if found = entries.Ref(slot ^ 1); found.first != first {
 				break
 			}
 		}

@@ -16,4 +16,4 @@ func (r *shortCache) find(fields *scan.Column, out []value.Value, row int) int {
 }
 
 //go:noescape
-func findAVX2(out []value.Value, data *byte, edges *uint32, stride int, r *shortCache, masks *[shortField + 1][2]uint64) int
+func findAVX2(out []value.Value, data *byte, edges *uint32, stride int, r *shortCache, masks *[shortField + 1][4]uint64) int

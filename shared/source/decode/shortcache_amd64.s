@@ -3,14 +3,14 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// FIELD leaves the field's start in AX, and twice its length with its separator in BX.
+// FIELD leaves the field's start in AX, and in BX the offset of the mask after its own.
 #define FIELD(longest) \
 	MOVL (R8), AX         \
 	MOVL 4(R8), BX        \
 	SUBL AX, BX           \
 	CMPL BX, $(longest+1) \
 	JA   done             \
-	ADDL BX, BX
+	SHLL $5, BX
 
 // SLOT turns the hash in BX into its entry's offset.
 #define SLOT \
@@ -26,7 +26,7 @@
 	JNZ  loop                            \
 	JMP  done
 
-// func findAVX2(out []value.Value, data *byte, edges *uint32, stride int, r *shortCache, masks *[17][2]uint64) int
+// func findAVX2(out []value.Value, data *byte, edges *uint32, stride int, r *shortCache, masks *[25][4]uint64) int
 TEXT ·findAVX2(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), CX
@@ -40,17 +40,18 @@ TEXT ·findAVX2(SB), NOSPLIT, $0-72
 	MOVQ shortCache_entries(AX), R10
 	MOVQ shortCache_shift(AX), R12
 	MOVQ masks+56(FP), R11
-	MOVQ $const_lowFactor, R13
+	MOVQ $const_firstFactor, R13
 	MOVQ $const_lineFeeds, DX
-	CMPB shortCache_wide(AX), $0
-	JNE  twoWords
+	MOVQ shortCache_words(AX), BX
+	CMPQ BX, $1
+	JGT  severalWords
 	PCALIGN $32
 
 narrow:
 	FIELD(8)
 	MOVQ  (SI)(AX*1), AX
 	XORQ  DX, AX
-	ANDQ  -16(R11)(BX*8), AX
+	ANDQ  -32(R11)(BX*1), AX
 	MOVQ  AX, BX
 	IMULQ R13, BX
 	SLOT
@@ -66,16 +67,18 @@ narrowSecond:
 	JEQ  narrowFound
 	JMP  done
 
-twoWords:
+severalWords:
 	VMOVQ        DX, X1
-	VPBROADCASTQ X1, X1
-	MOVQ         $const_highFactor, DX
+	VPBROADCASTQ X1, Y1
+	MOVQ         $const_secondFactor, DX
+	CMPQ         BX, $2
+	JGT          threeWords
 	PCALIGN      $32
 
 wide:
 	FIELD(16)
 	VPXOR   (SI)(AX*1), X1, X0
-	VPAND   -16(R11)(BX*8), X0, X0
+	VPAND   -32(R11)(BX*1), X0, X0
 	VMOVQ   X0, BX
 	VPEXTRQ $1, X0, AX
 	IMULQ   R13, BX
@@ -94,8 +97,42 @@ wideSecond:
 	VPXOR  (R10)(BX*1), X0, X2
 	VPTEST X2, X2
 	JZ     wideFound
+	JMP    done
+
+threeWords:
+	VMOVDQU (24*32)(R11), Y3 // which leaves an entry's meaning out
+	MOVQ    $const_thirdFactor, R14
+	PCALIGN $32
+
+widest:
+	FIELD(24)
+	VPXOR        (SI)(AX*1), Y1, Y0
+	VPAND        -32(R11)(BX*1), Y0, Y0
+	VMOVQ        X0, BX
+	VPEXTRQ      $1, X0, AX
+	VEXTRACTI128 $1, Y0, X2
+	IMULQ        R13, BX
+	IMULQ        DX, AX
+	ADDQ         AX, BX
+	VMOVQ        X2, AX
+	IMULQ        R14, AX
+	ADDQ         AX, BX
+	SLOT
+	VPXOR        (R10)(BX*1), Y0, Y2
+	VPTEST       Y3, Y2
+	JNZ          widestSecond
+
+widestFound:
+	FOUND(widest)
+
+widestSecond:
+	XORQ   $32, BX
+	VPXOR  (R10)(BX*1), Y0, Y2
+	VPTEST Y3, Y2
+	JZ     widestFound
 
 done:
+	VZEROUPPER
 	ADDQ out_len+8(FP), CX
 	MOVQ CX, ret+64(FP)
 	RET

@@ -11,11 +11,11 @@ import (
 
 func TestShortCacheFindsOnlyWhatWasAdded(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
-	for _, longest := range []int{3, 8, 9, 20} {
+	for _, longest := range []int{3, 8, 9, 16, 17, 28} {
 		fields := scan.Column{Edges: []uint32{0}, Stride: 1, Rows: 5000}
 		for range fields.Rows {
 			for range r.IntN(longest + 1) {
-				fields.Data = append(fields.Data, "\x00a"[r.IntN(2)])
+				fields.Data = append(fields.Data, "\x00aaaaaaaaaaa"[r.IntN(12)])
 			}
 			fields.Data = append(fields.Data, ',')
 			fields.Edges = append(fields.Edges, uint32(len(fields.Data)))

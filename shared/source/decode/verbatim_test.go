@@ -2,6 +2,7 @@ package decode
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"aerostat/shared/data/cell"
@@ -11,13 +12,34 @@ import (
 )
 
 func TestAColumnOfManyTextsIsReadAsAColumnOfFew(t *testing.T) {
+	t.Run("interned", func(t *testing.T) { readManyTexts(t, false) })
+	t.Run("carried", func(t *testing.T) { readManyTexts(t, true) })
+}
+
+func TestPlainBytes(t *testing.T) {
+	const plain = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_.:/"
+	for b := range 256 {
+		if got := unplain(uint64(b)<<8|0xff00ff)&0x8000 == 0; got != (strings.IndexByte(plain, byte(b)) >= 0) {
+			t.Errorf("byte %#x: %v", b, got)
+		}
+	}
+	for _, marker := range cell.Markers {
+		if len(marker) > int(longestMarker) {
+			t.Errorf("%s is longer than the longest marker", marker)
+		}
+	}
+}
+
+func readManyTexts(t *testing.T, carried bool) {
+	t.Helper()
 	pool := value.NewPool()
 	// Other columns have put these in the pool, where they must not be taken for what the fields mean.
-	odd := map[string]string{"N/A": "", " padded ": "padded", `"quoted"`: "quoted", "quoted\r": "quoted", "Cre\u0301teil": "Cr\u00e9teil", "": ""}
+	odd := map[string]string{"N/A": "", " padded ": "padded", `"quoted"`: "quoted", "quoted\r": "quoted", "Cre\u0301teil": "Cr\u00e9teil", "": "",
+		"a-plain-text-of-several-words": "a-plain-text-of-several-words", "plain-but-for-its-end ": "plain-but-for-its-end"}
 	for field := range odd {
 		pool.Intern([]byte(field))
 	}
-	d := newDecoder(&source.Column{Type: value.Text}, &source.Settings{}, Meaning{}, pool, nil)
+	d := newDecoder(&source.Column{Type: value.Text, Carried: carried}, &source.Settings{}, Meaning{}, pool, nil)
 	d.use(&File{Unquote: func(field []byte) ([]byte, *ParseError) { return scan.Clean(field), nil }}, 0, cell.Source{Notation: &cell.Notation{}})
 	for batch := range 2 * fewTexts / 500 {
 		fields, wanted := scan.Column{Edges: []uint32{0}, Stride: 1}, []string{}

@@ -3,7 +3,7 @@ package fetch
 import "io"
 
 const (
-	aheadBytes   = 256 << 10
+	aheadBytes   = 512 << 10
 	aheadBuffers = 4
 )
 

@@ -12,11 +12,16 @@ type RowPrefilter struct {
 	// prefixes has the first eight bytes of those fields, and bits has their hashes.
 	prefixes map[uint64]bool
 	bits     [1 << 10]uint64
-	// leads marks the first two bytes of those rows. Where no row of a block has such, the bits are not needed.
-	leads       [1 << 16]uint8
+	// leads has the first bytes of those rows. It is quicker to ask, but less sure.
+	leads       leadSet
 	delimiter   Delimiter // that the leads allow for
-	blocksUnled int       // blocks to go before the leads are tried again, after they spared one nothing
+	blocksUnled int       // blocks to go before the leads are tried again, after they stopped at too many rows
 }
+
+// leadSet has, for two bytes, a bit for each value of the three lowest bits of a third.
+type leadSet [1 << 16]uint8
+
+func (s *leadSet) has(word uint64) bool { return uint32(s[uint16(word)])&(1<<(word>>16&7)) != 0 }
 
 // anyCase makes ASCII letters lower case, and no byte zero.
 const anyCase = 0x20 * everyByte
@@ -59,12 +64,17 @@ func (s *RowPrefilter) Add(text []byte) {
 	}
 }
 
-// markLead marks a field's first two bytes, in either case. After a field of one byte, any may follow.
+// markLead marks a field's first bytes, in either case. After a shorter field, any may follow.
 func (s *RowPrefilter) markLead(field []byte) {
 	const caseBit = 0x20
+	thirds := uint8(0xff)
+	if len(field) > 2 {
+		thirds = 1 << (field[2] & 7)
+	}
 	mark := func(second byte) {
-		lead := uint16(field[0]) | uint16(second)<<8
-		s.leads[lead], s.leads[lead^caseBit], s.leads[lead^caseBit<<8], s.leads[lead^caseBit<<8^caseBit] = 1, 1, 1, 1
+		for _, cases := range [...]uint16{0, caseBit, caseBit << 8, caseBit<<8 | caseBit} {
+			s.leads[(uint16(field[0])|uint16(second)<<8)^cases] |= thirds
+		}
 	}
 	switch {
 	case len(field) >= 2:

@@ -9,7 +9,7 @@ import (
 
 const (
 	// BlockBytes keeps a block, its index and its columns inside the processor's cache.
-	BlockBytes = 64 << 10
+	BlockBytes = 128 << 10
 	// MaxRecordBytes is the length of the longest record.
 	MaxRecordBytes = 16 << 20
 	// Padding is how many bytes can be loaded past the end of a block's data.

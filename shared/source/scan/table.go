@@ -94,15 +94,17 @@ func (b *Block) regular(width int, prefilter *RowPrefilter, classifier RowClassi
 		prefilter.delimiter = b.delimiter
 		prefilter.markLead([]byte{byte(b.delimiter)})
 	}
-	if prefilter.blocksUnled > 0 {
-		prefilter.blocksUnled--
-	} else if b.allPlain(width, &prefilter.leads) {
-		return true
-	} else {
-		prefilter.blocksUnled = 32
-	}
-	for rest := b.edges; len(rest) > width; {
-		rest = rest[b.plainRows(rest, width, prefilter):]
+	const fewStops = 16 // a row in so many
+	prefilter.blocksUnled = max(prefilter.blocksUnled-1, 0)
+	for rest, stops := b.edges, 0; len(rest) > width; rest, stops = rest[width:], stops+1 {
+		if fewStops*stops > b.records {
+			prefilter.blocksUnled = 32
+		}
+		if prefilter.blocksUnled > 0 {
+			rest = rest[b.plainRows(rest, width, prefilter):]
+		} else {
+			rest = rest[b.unledRows(rest, width, &prefilter.leads):]
+		}
 		if len(rest) <= width {
 			break
 		}
@@ -110,23 +112,29 @@ func (b *Block) regular(width int, prefilter *RowPrefilter, classifier RowClassi
 			prefilter.catches(b.Data, rest[0], rest[1]) && !classifier.IsRow(Record{block: b, edges: rest[:width+1]}) {
 			return false
 		}
-		rest = rest[width:]
 	}
 	return true
 }
 
-// allPlain reports whether every row ends in LF where it should, and starts with none of the leads.
+// unledRows counts the edges before the first row that may not end in LF where it should, or may start with a lead.
+// One load serves a row's end and the next one's start.
 //
 //go:noinline
-func (b *Block) allPlain(width int, leads *[1 << 16]uint8) bool {
-	data, edges, last := unchecked.Of(b.Data), unchecked.Of(b.edges), len(b.edges)-1
-	ends, led := uint8(0), leads[uint16(unchecked.Word(data, 0))]
-	for i := width; i < last; i += width { // the last row ends the block
-		word := unchecked.Word(data, edges.At(i)-1)
-		ends |= uint8(word) ^ '\n'
-		led |= leads[uint16(word>>8)]
+func (b *Block) unledRows(edges []uint32, width int, leads *leadSet) int {
+	data, list, last := unchecked.Of(b.Data), unchecked.Of(edges), len(edges)-1
+	if leads.has(unchecked.Word(data, edges[0])) {
+		return 0
 	}
-	return ends|led == 0
+	for i := width; i < last; i += width { // the last row ends the block
+		word := unchecked.Word(data, list.At(i)-1)
+		if uint8(word) != '\n' {
+			return i - width
+		}
+		if leads.has(word >> 8) {
+			return i
+		}
+	}
+	return last
 }
 
 // plainRows counts the edges before the first row that does not end where it should, or that the prefilter may catch.
