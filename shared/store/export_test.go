@@ -30,6 +30,12 @@ func (s *S3) Patient(patience time.Duration) *S3 {
 	return s
 }
 
+// WithSlack sets how long a reader waits before it reads ahead.
+func (s *S3) WithSlack(slack time.Duration) *S3 {
+	s.tuning.slack = slack
+	return s
+}
+
 func LargestUpload() (size int64) {
 	for index := range mostParts {
 		size += int64(defaultS3Tuning.partLength(index))

@@ -31,6 +31,7 @@ type s3Tuning struct {
 	timeout        time.Duration // how long a first try may wait for a reply; it doubles
 	pieceSize      int64         // of a ranged GET in a large read
 	pieces         int           // how many of those a reader holds at once
+	slack          time.Duration // how long a reader waits for one connection before it fetches pieces
 	partSize       int           // of the first parts of a multipart upload
 	leastPart      int           // of any part but the last
 	copySize       int64         // the most in a part that S3 copies
@@ -46,6 +47,7 @@ var defaultS3Tuning = s3Tuning{
 	// At this size, 1,000 mappers stay under a prefix's 5,500 reads a second.
 	pieceSize: 16 << 20,
 	pieces:    6,
+	slack:     20 * time.Millisecond,
 	partSize:  8 << 20,
 	leastPart: 5 << 20,
 	copySize:  1 << 30,

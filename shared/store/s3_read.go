@@ -6,10 +6,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"time"
 )
 
-// Open implements Store. A small or Sequential range is one GET. A large one is read ahead of the
-// caller by parallel GETs, into at most 96 MiB. Either way, all bytes are of one version.
+// Open implements Store. A small or Sequential range is one GET. A large one is several, which run ahead of
+// the caller in parallel, into at most 96 MiB, once it has had to wait for them. Either way, all bytes are of one version.
 func (s *S3) Open(ctx context.Context, location string, part Range) (io.ReadCloser, Object, error) {
 	at, err := parseAddress(location)
 	if err == nil && at.isFolder() {
@@ -25,7 +26,7 @@ func (s *S3) Open(ctx context.Context, location string, part Range) (io.ReadClos
 		first.Length = s.tuning.pieceLength(0)
 	}
 	start, end := first.Within(toEnd)
-	head := s.newStream(ctx, at, start, end, part.Version)
+	head, began := s.newStream(ctx, at, start, end, part.Version), time.Now()
 	if err := head.connect(); err != nil {
 		return nil, Object{}, err
 	}
@@ -34,17 +35,25 @@ func (s *S3) Open(ctx context.Context, location string, part Range) (io.ReadClos
 		head.end = end // a server that ignores ranges is already sending it all
 		return head, head.object, nil
 	}
-	return head.readAhead(head.end, end), head.object, nil
+	return head.readAhead(head.end, end, time.Since(began)), head.object, nil
 }
 
-// readAhead returns a reader of the stream, and then of a range that it starts to fetch.
-func (s *s3Stream) readAhead(start, end int64) *readAhead {
-	reader := &readAhead{store: s.store, at: s.at, version: s.version, head: s, next: start, end: end}
+// readAhead returns a reader of the stream, and then of a range.
+func (s *s3Stream) readAhead(start, end int64, waited time.Duration) *readAhead {
+	reader := &readAhead{store: s.store, at: s.at, version: s.version, head: s, next: start, end: end, slack: s.store.tuning.slack}
 	reader.ctx, reader.cancel = context.WithCancel(s.ctx)
-	for range s.store.tuning.pieces {
-		reader.fetchNext()
-	}
+	reader.account(0, waited)
 	return reader
+}
+
+// account starts the parallel requests once one connection has kept the caller waiting. A server that is quick
+// enough never does, and then buffers would only cost memory and a copy.
+func (r *readAhead) account(bytes int, waited time.Duration) {
+	const nanosecondsPerByte = 2 // five times the speed of a connection to S3
+	r.slack = min(r.slack+time.Duration(bytes*nanosecondsPerByte), 4*r.store.tuning.slack) - waited
+	for r.slack <= 0 && len(r.queue) < r.store.tuning.pieces && r.next < r.end {
+		r.fetchNext()
+	}
 }
 
 // pieceLength makes a read's first pieces short. That keeps later requests staggered too: equal ones
@@ -77,11 +86,13 @@ type readAhead struct {
 	at      address
 	version string
 
-	head      *s3Stream // nil once read
+	head      *s3Stream // nil once the pieces have taken over
 	queue     []*piece  // in the object's order
 	fetched   int
 	next, end int64 // what no piece covers yet
-	err       error
+	// slack is how much longer the caller may wait for the head before pieces are fetched.
+	slack time.Duration
+	err   error
 }
 
 // piece belongs to its goroutine until done is closed.
@@ -92,20 +103,24 @@ type piece struct {
 	done   chan struct{}
 }
 
-func (r *readAhead) fetchNext() {
-	if r.next == r.end {
-		return
-	}
+func (r *readAhead) nextStream() *s3Stream {
 	r.fetched++
 	length := r.store.tuning.nextLength(r.fetched, r.end-r.next)
 	stream := r.store.newStream(r.ctx, r.at, r.next, r.next+length, r.version)
 	r.next += length
+	return stream
+}
 
+func (r *readAhead) fetchNext() {
+	if r.next == r.end {
+		return
+	}
+	stream := r.nextStream()
 	buffer, ok := r.store.buffers.Get().(*[]byte)
 	if !ok {
 		buffer = new(make([]byte, r.store.tuning.pieceSize))
 	}
-	p := &piece{buffer: buffer, unread: (*buffer)[:length], done: make(chan struct{})}
+	p := &piece{buffer: buffer, unread: (*buffer)[:stream.end-stream.offset], done: make(chan struct{})}
 	r.queue = append(r.queue, p)
 	go func() {
 		defer close(p.done)
@@ -118,11 +133,17 @@ func (r *readAhead) Read(p []byte) (int, error) {
 	if err := cmp.Or(r.err, r.ctx.Err()); err != nil {
 		return 0, err
 	}
-	if r.head != nil {
-		if n, err := r.head.Read(p); !errors.Is(err, io.EOF) {
+	for r.head != nil {
+		began := time.Now()
+		n, err := r.head.Read(p)
+		if !errors.Is(err, io.EOF) {
+			r.account(n, time.Since(began))
 			return n, err
 		}
 		r.head = nil
+		if len(r.queue) == 0 && r.next < r.end {
+			r.head = r.nextStream()
+		}
 	}
 	if len(r.queue) == 0 {
 		return 0, io.EOF

@@ -159,3 +159,27 @@ func TestS3ReadAheadIsParallelAndBounded(t *testing.T) {
 		t.Fatalf("an idle reader sent %d requests, want %d", got, 1+store.TestPieces)
 	}
 }
+
+func TestS3ReadsAheadOnlyOnceItHasWaited(t *testing.T) {
+	const slack, first = 50 * time.Millisecond, store.TestPieceSize
+	slowly := func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		time.Sleep(5 * slack)
+		server.ServeHTTP(w, r)
+	}
+	data := noise(1, large)
+	for slack, ahead := range map[time.Duration]bool{time.Hour: false, slack: true} {
+		f := newFront(t, inTurn(nil, slowly))
+		put(t, f.direct, key, data)
+		meter := store.NewMeter(f.store.WithSlack(slack))
+		reader, start := open(t, meter, key, store.Range{}), make([]byte, first)
+		_, err := io.ReadFull(reader, start)
+		must(t, err)
+		if usage := meter.Usage(); (usage.Reads > 3) != ahead {
+			t.Errorf("with a slack of %v: %+v", slack, usage)
+		}
+		rest, err := io.ReadAll(reader)
+		if err != nil || !bytes.Equal(append(start, rest...), data) {
+			t.Errorf("with a slack of %v, the bytes differ: %v", slack, err)
+		}
+	}
+}
