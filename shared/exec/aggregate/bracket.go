@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"aerostat/shared/data/value"
+	"aerostat/shared/exec/columnar"
 )
 
 const (
@@ -21,8 +22,12 @@ type bracket struct {
 	// those that equal high at atHigh, and the greater ones at above.
 	atLow, inside, atHigh, above uint64
 	// kept has every stride-th entry between the bounds.
-	kept            []bar
+	kept, scratch   []bar
 	stride, skipped uint64
+}
+
+func (s *spool) pairAt(into *value.Pool, rank uint64) (v, next value.Value) {
+	return s.atRank(into, rank), s.atRank(into, min(rank+1, s.total-1))
 }
 
 // atRank narrows a bracket around a rank, by samples, until it keeps all that it holds. That mostly takes two passes.
@@ -30,7 +35,7 @@ func (s *spool) atRank(into *value.Pool, rank uint64) value.Value {
 	for b := s.near; s.err == nil; s.near = b {
 		switch {
 		case b == nil:
-			b = s.pass(ordering{value.NewPool(), s.typ}, value.Missing, value.Missing, s.bars/sampleSize+1)
+			b = s.sample()
 		case rank < b.atLow:
 			b = s.pass(b.ordering, value.Missing, b.low, s.bars/sampleSize+1)
 		case rank >= b.above:
@@ -40,7 +45,7 @@ func (s *spool) atRank(into *value.Pool, rank uint64) value.Value {
 		case rank >= b.atHigh:
 			return into.Import(b.pool, s.typ, b.high)
 		case b.stride == 1:
-			v, _ := b.pairAt(b.kept, rank-b.inside)
+			v, _ := b.pairAt(b.kept, rank-b.inside, &b.scratch)
 			return into.Import(b.pool, s.typ, v)
 		default:
 			low, high := b.narrowed(rank)
@@ -52,16 +57,32 @@ func (s *spool) atRank(into *value.Pool, rank uint64) value.Value {
 
 // narrowed gives two values of the sample between which the rank very likely lies.
 func (b *bracket) narrowed(rank uint64) (low, high value.Value) {
-	var sampled uint64
-	for _, kept := range b.kept {
-		sampled += kept.count
-	}
+	sampled := totalOf(b.kept)
 	share, margin := float64(rank-b.inside)/float64(b.atHigh-b.inside), 1.5/math.Sqrt(float64(len(b.kept)))
 	at := func(share float64) value.Value {
-		v, _ := b.pairAt(b.kept, min(uint64(max(share, 0)*float64(sampled)), sampled-1))
+		v, _ := b.pairAt(b.kept, min(uint64(max(share, 0)*float64(sampled)), sampled-1), &b.scratch)
 		return v
 	}
 	return at(share - min(margin, 0.25)), at(share + min(margin, 0.25))
+}
+
+// sample is the pass with no bounds, which decodes only what it keeps.
+func (s *spool) sample() *bracket {
+	b := &bracket{ordering: ordering{value.NewPool(), s.typ}, low: value.Missing, high: value.Missing, atHigh: s.total, above: s.total, stride: 1}
+	stride := s.bars/sampleSize + 1
+	var bars []bar
+	var pool *value.Pool
+	var next uint64
+	s.note(s.eachPart(func(part []byte) error {
+		pool = columnar.SmallPool(pool)
+		bars, next = s.codec.appendSample(bars[:0], pool, part, next, stride)
+		for _, entry := range bars {
+			b.offer(entry, pool)
+		}
+		return nil
+	}))
+	b.stride *= stride
+	return b
 }
 
 func (s *spool) pass(o ordering, low, high value.Value, stride uint64) *bracket {
@@ -75,7 +96,7 @@ func (s *spool) pass(o ordering, low, high value.Value, stride uint64) *bracket 
 			reading.pool = value.NewPool()
 			low, high = reading.pool.Import(b.pool, s.typ, b.low), reading.pool.Import(b.pool, s.typ, b.high)
 		}
-		bars = appendBars(bars[:0], reading.pool, s.typ, part)
+		bars = s.codec.appendBars(bars[:0], reading.pool, part)
 		below, within := reading.between(bars, low, high)
 		b.atLow += below
 		for _, entry := range within {
@@ -99,9 +120,6 @@ func (s *spool) pass(o ordering, low, high value.Value, stride uint64) *bracket 
 
 // between counts the values under low, and moves the bars from low to high to the front.
 func (o ordering) between(bars []bar, low, high value.Value) (below uint64, within []bar) {
-	if low == value.Missing && high == value.Missing {
-		return 0, bars
-	}
 	found := 0
 	for _, b := range bars {
 		under, over := value.FromBool(b.value < low), value.FromBool(b.value > high)

@@ -1,6 +1,11 @@
 package aggregate
 
-import "aerostat/shared/data/value"
+import (
+	"math/bits"
+
+	"aerostat/shared/data/unchecked"
+	"aerostat/shared/data/value"
+)
 
 type countDistinct struct {
 	view
@@ -23,7 +28,7 @@ func (c *countDistinct) Add(groups []uint32, args [][]value.Value) {
 
 func (c *countDistinct) Result(g uint32) value.Value {
 	var count int64
-	c.eachDistinct(g, func(_ *value.Pool, bars []bar) { count += int64(len(bars)) })
+	c.distribution(g).eachDistinct(func(_ *value.Pool, bars []bar) { count += int64(len(bars)) })
 	return c.pool.Scaled(count, 0)
 }
 
@@ -34,7 +39,7 @@ func newMode(pool *value.Pool, call parameters) State { return &mode{call.view(p
 
 func (m *mode) Result(g uint32) value.Value {
 	best := bar{value: value.Missing}
-	m.eachDistinct(g, func(pool *value.Pool, bars []bar) {
+	m.distribution(g).eachDistinct(func(pool *value.Pool, bars []bar) {
 		if len(bars) == 0 {
 			return
 		}
@@ -55,34 +60,62 @@ func commonest(o ordering, bars []bar) bar {
 	return best
 }
 
-// counter adds up the counts of equal values, in a hash table.
+// counter adds up the counts of equal values. It keeps memory from one use to the next.
 type counter struct {
-	bars  []bar
-	slots []uint32 // indexes of bars, from 1
-	shift uint
+	marks    []marks
+	suspects []bar
+	slots    []uint32 // indexes of bars, from 1
 }
 
-// reset empties the counter, and makes room for that many distinct values.
-func (c *counter) reset(most int) {
-	size := 4
-	for c.shift = 62; size < 2*most; c.shift-- {
-		size *= 2
-	}
-	c.bars, c.slots = c.bars[:0], value.Sized(c.slots, size)
-	clear(c.slots)
-}
+// marks has, for 32 hashes, whether a value with each was seen, and whether another was.
+type marks struct{ once, again uint32 }
 
-func (c *counter) add(bars []bar) {
-	for _, b := range bars {
-		slot := int(value.Hash(b.value) >> c.shift)
-		for c.slots[slot] != 0 && c.bars[c.slots[slot]-1].value != b.value {
+// combine leaves one bar for each value, in place. Only the bars whose hash
+// comes twice go through a hash table, since each that does may cost a misprediction.
+func (c *counter) combine(bars []bar) []bar {
+	const marksPerBar = 16
+	width := bits.Len(uint(marksPerBar*len(bars)) | 32)
+	c.marks, c.suspects = value.Resized(c.marks[:0], 1<<width/32), value.Sized(c.suspects, len(bars))
+	mark(unchecked.Of(c.marks), bars, uint(64-width))
+	kept := setSuspectsAside(unchecked.Of(c.marks), bars, uint(64-width), unchecked.Of(c.suspects))
+	suspects := c.suspects[:len(bars)-kept]
+
+	width = bits.Len(uint(2 * len(suspects)))
+	c.slots = value.Resized(c.slots[:0], 1<<width)
+	for _, b := range suspects {
+		slot := int(mixed(b.value) >> (64 - width))
+		for c.slots[slot] != 0 && bars[c.slots[slot]-1].value != b.value {
 			slot = (slot + 1) & (len(c.slots) - 1)
 		}
 		if c.slots[slot] != 0 {
-			c.bars[c.slots[slot]-1].count += b.count
+			bars[c.slots[slot]-1].count += b.count
 			continue
 		}
-		c.bars = append(c.bars, b)
-		c.slots[slot] = uint32(len(c.bars))
+		bars[kept], kept = b, kept+1
+		c.slots[slot] = uint32(kept)
 	}
+	return bars[:kept]
+}
+
+// mixed is a hash in which values that share a value.Hash differ.
+func mixed(v value.Value) uint64 { return value.Hash(value.Value(value.Hash(v))) }
+
+//go:noinline
+func mark(all unchecked.View[marks], bars []bar, shift uint) {
+	for _, b := range bars {
+		hash := value.Hash(b.value) >> (shift & 63)
+		m, bit := all.Ref(int(hash/32)), uint32(1)<<(hash%32)
+		m.once, m.again = m.once|bit, m.again|m.once&bit
+	}
+}
+
+//go:noinline
+func setSuspectsAside(all unchecked.View[marks], bars []bar, shift uint, suspects unchecked.View[bar]) (kept int) {
+	front := unchecked.Of(bars)
+	for i, b := range bars {
+		hash := value.Hash(b.value) >> (shift & 63)
+		*front.Ref(kept), *suspects.Ref(i - kept) = b, b
+		kept += int(^all.At(int(hash/32)).again >> (hash % 32) & 1)
+	}
+	return kept
 }

@@ -1,52 +1,34 @@
 package aggregate
 
 import (
+	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 
-	"aerostat/shared/data/order"
 	"aerostat/shared/data/value"
-	"aerostat/shared/exec/group"
 )
 
-// histogram counts how often each group has each value. Readings repeat, so that is far less than
-// all of them, and as exact. Values are listed as they come, and counted when asked for; but while
-// there are many rows and few possible pairs of a group and a value, they are counted in a grid.
+// histogram has each group's values. They are listed as they come; but while there are many rows and few
+// possible pairs of a group and a value, as with readings, they are counted in a grid. Merged ones stay encoded.
 type histogram struct {
-	pool   *value.Pool
-	typ    value.Type
-	groups int
-	rows   int
-
-	// observations is a list in pages, so that it is never copied to grow.
-	observations [][]observation
-	listed       int
-
-	distinct *group.Dictionary // nil unless the grid is in use
-	grid     []uint32          // a row a group, a column a distinct value
-	shift    uint
-	ids      []uint32
-
-	// byGroup has the observations group by group, from starts. Listing another empties starts.
-	byGroup, joined, scratch []order.Item
-	starts                   []int
-	bars                     []bar
-	counter                  counter
-
-	// Sorting a group's values finds its repeats. Where it has found few, unsorted counts down the values that go without.
-	unsorted int
-	// rest is what Append has left of a group, if it writes in parts.
-	inParts bool
-	rest    []order.Item
-	// large has the groups that Merge has been given too many values of to list, if there is room for them elsewhere.
+	ordering
+	lists lists
+	grid  grid
+	parts partLists
+	// overflow has the groups that Merge has been given too many values of to hold, if there is room for them elsewhere.
 	overflow *overflow
 	merged   merging
-}
 
-type observation struct {
-	value        value.Value
-	group, count uint32
+	// unread and bars are what is left of the group that is being read. Append leaves some there if it writes inParts.
+	unread  unread
+	bars    []bar
+	inParts bool
+	// Where combining equal values has saved little, uncombined counts down the values that go without.
+	uncombined int
+
+	codec   *partCodec
+	counter counter
+	loaded  loaded
 }
 
 // bar is a value, and how often it was seen.
@@ -55,182 +37,206 @@ type bar struct {
 	count uint64
 }
 
-const (
-	observationsPerPage = 1 << 12
-	rowsBeforeGrid      = 1 << 14
-	mostGridCells       = 1 << 21
-	// manyValues is the count from which numbering values that seldom repeat costs more than it saves.
-	manyValues = 1 << 15
-)
+type unread struct {
+	list list
+	part uint32
+}
+
+// merging is how much of its last group Merge has been given.
+type merging struct {
+	group       uint32
+	bars, bytes uint64
+}
+
+// A merge holds up to this much of one group before it turns to its overflow.
+const mostHeldBars, mostHeldBytes = 1 << 17, 1 << 20
 
 func newHistogram(pool *value.Pool, call parameters) *histogram {
-	return &histogram{pool: pool, typ: call.types[0]}
+	t := call.types[0]
+	return &histogram{ordering: ordering{pool, t}, grid: grid{typ: t}, codec: newPartCodec(t)}
+}
+
+func appendSingles(bars []bar, values []value.Value) []bar {
+	bars = slices.Grow(bars, len(values))
+	added := bars[len(bars):][:len(values)]
+	for i, v := range values {
+		added[i] = bar{v, 1}
+	}
+	return bars[:len(bars)+len(values)]
 }
 
 func (h *histogram) Resize(groups int) {
-	h.groups = groups
+	h.lists.resize(groups)
 	if groups == 0 {
-		h.observations, h.listed, h.rows, h.distinct, h.grid, h.starts = h.observations[:0], 0, 0, nil, h.grid[:0], h.starts[:0]
 		h.merged = merging{}
+		h.grid.reset()
+		h.parts.reset()
 		h.overflow.reset()
 	}
 }
 
-// Bytes counts an observation twice, for its copy in the index.
-func (h *histogram) Bytes() int { return 2*16*h.listed + 4*len(h.grid) + 8*h.groups }
-
-// room is the rest of the list's last page.
-func (h *histogram) room() []observation {
-	page := h.listed / observationsPerPage
-	if page == len(h.observations) {
-		h.observations = slices.Grow(h.observations, 1)[:page+1]
-		if h.observations[page] == nil {
-			h.observations[page] = make([]observation, observationsPerPage)
-		}
-	}
-	h.starts = h.starts[:0]
-	return h.observations[page][h.listed%observationsPerPage:]
-}
-
-func (h *histogram) list(g uint32, v value.Value, count uint32) {
-	if v != value.Missing {
-		h.room()[0] = observation{v, g, count}
-		h.listed++
-	}
-}
+func (h *histogram) Bytes() int { return h.lists.bytes() + h.grid.bytes() + h.parts.bytes() }
 
 func (h *histogram) Add(groups []uint32, args [][]value.Value) {
-	if h.rows < rowsBeforeGrid && h.rows+len(groups) >= rowsBeforeGrid {
-		h.distinct = group.NewDictionary(h.typ)
-	}
-	h.rows += len(groups)
-	if h.distinct != nil && h.fitGrid(args[0][:len(groups)]) {
-		countInGrid(h.grid, groups, h.ids, h.shift)
+	column := args[0][:len(groups)]
+	if h.grid.add(groups, column, len(h.lists.byGroup)) {
 		return
 	}
-	for column := args[0][:len(groups)]; len(groups) > 0; {
-		room := h.room()
-		n, filled := min(len(room), len(groups)), 0
-		for row, v := range column[:n] {
-			room[filled] = observation{v, groups[row], 1}
-			filled += int(value.FromBool(v != value.Missing))
-		}
-		h.listed, column, groups = h.listed+filled, column[n:], groups[n:]
-	}
-}
-
-//go:noinline
-func countInGrid(grid, groups, ids []uint32, shift uint) {
-	for row, id := range ids[:len(groups)] {
-		grid[groups[row]<<(shift&31)|id]++
-	}
-}
-
-// fitGrid numbers the values, and makes room for them. If there can be none, it gives up the grid.
-func (h *histogram) fitGrid(column []value.Value) bool {
-	h.ids = value.Sized(h.ids, len(column))
-	h.distinct.Assign(column, h.ids)
-	shift := uint(bits.Len(uint(len(h.distinct.Values()))))
-	seldomRepeat := len(h.distinct.Values()) > max(manyValues, h.rows/2)
-	if h.groups<<shift > mostGridCells || h.rows > math.MaxUint32 || seldomRepeat {
-		h.drainGrid()
-		h.distinct = nil
-		return false
-	}
-	if shift != h.shift && len(h.grid) > 0 {
-		wider := make([]uint32, h.groups<<shift)
-		for g := range len(h.grid) >> h.shift {
-			copy(wider[g<<shift:], h.grid[g<<h.shift:(g+1)<<h.shift])
-		}
-		h.grid = wider
-	}
-	h.grid, h.shift = value.Resized(h.grid, h.groups<<shift), shift
-	return true
-}
-
-func (h *histogram) drainGrid() {
-	for g := range uint32(len(h.grid) >> h.shift) {
-		for _, item := range h.appendGridRow(h.scratch[:0], g) {
-			h.list(g, value.Value(item.Word), item.Index)
+	var part []byte
+	for g := range h.grid.groups() { // of a grid that has just been outgrown
+		h.bars = h.grid.appendBars(h.bars[:0], uint32(g))
+		if len(h.bars) > 0 {
+			part = h.codec.append(part[:0], h.pool, h.bars)
+			h.parts.add(uint32(g), part)
 		}
 	}
-	h.grid = h.grid[:0]
+	h.grid.drop()
+	h.lists.add(groups, column)
 }
 
-func (h *histogram) appendGridRow(items []order.Item, g uint32) []order.Item {
-	for id, count := range h.grid[g<<h.shift : (g+1)<<h.shift] {
-		if count > 0 && h.distinct.Values()[id] != value.Missing {
-			items = append(items, order.Item{Word: uint64(h.distinct.Values()[id]), Index: count})
-		}
-	}
-	return items
+func (h *histogram) startReading(g uint32) {
+	h.unread, h.bars = unread{h.lists.byGroup[g], h.parts.lastOf(g)}, h.grid.appendBars(h.bars[:0], g)
 }
 
-// index sorts the observations by group, as items whose word is a value and whose index is its count.
-func (h *histogram) index() {
-	h.starts, h.byGroup = value.Resized(h.starts[:0], h.groups+2), slices.Grow(h.byGroup[:0], h.listed)[:h.listed]
-	for i := range h.listed {
-		h.starts[h.observations[i/observationsPerPage][i%observationsPerPage].group+2]++
+// read decodes more of the group, until there are enough bars or no more. A value may come in several.
+func (h *histogram) read(enough int) {
+	for len(h.bars) < enough && h.unread.list.start != 0 {
+		var chunk []value.Value
+		chunk, h.unread.list = h.lists.cut(h.unread.list)
+		h.bars = appendSingles(h.bars, chunk)
 	}
-	for g := 2; g < len(h.starts); g++ {
-		h.starts[g] += h.starts[g-1]
-	}
-	for i := range h.listed {
-		s := h.observations[i/observationsPerPage][i%observationsPerPage]
-		h.byGroup[h.starts[s.group+1]] = order.Item{Word: uint64(s.value), Index: s.count}
-		h.starts[s.group+1]++
+	for len(h.bars) < enough && h.unread.part != 0 {
+		var part []byte
+		part, h.unread.part = h.parts.cut(h.unread.part)
+		h.bars = h.codec.appendBars(h.bars, h.pool, part)
 	}
 }
 
-// itemsOf returns a group's values that are not missing, each with a count. One may come several times.
-func (h *histogram) itemsOf(g uint32) []order.Item {
-	if len(h.starts) != h.groups+2 {
-		h.index()
-	}
-	items := h.byGroup[h.starts[g]:h.starts[g+1]]
-	if int(g) < len(h.grid)>>h.shift {
-		h.joined = h.appendGridRow(append(h.joined[:0], items...), g)
-		return h.joined
-	}
-	return items
+func (h *histogram) hasRest() bool {
+	return len(h.bars) > 0 || h.unread.list.start != 0 || h.unread.part != 0
 }
 
-// barsOf is itemsOf as bars, which the caller may reorder. The slice is reused.
-func (h *histogram) barsOf(g uint32) []bar {
-	items := h.itemsOf(g)
-	h.bars = value.Sized(h.bars, len(items))
-	for i, item := range items {
-		h.bars[i] = bar{value.Value(item.Word), uint64(item.Index)}
+// Append writes a part, led by its length in 4 bytes. If the histogram writes in parts, it leaves the rest of a large group to appendPart.
+func (h *histogram) Append(dst []byte, g uint32) []byte {
+	if h.overflow.of(g) != nil { // only ever in a set, which writes its parts
+		h.unread, h.bars = unread{}, h.bars[:0]
+	} else {
+		h.startReading(g)
 	}
-	return h.bars
+	return h.appendPart(dst)
 }
 
-// eachDistinct visits each of a group's values once, with its count. Bars are valid during the call, in the pool given.
-func (h *histogram) eachDistinct(g uint32, visit func(*value.Pool, []bar)) {
-	if large := h.overflow.of(g); large != nil {
-		large.eachDistinct(visit)
+const partHeader = 4
+
+func (h *histogram) appendPart(dst []byte) []byte {
+	if !h.inParts {
+		h.read(math.MaxInt)
+	} else if len(h.bars) == 0 || h.unread != (unread{}) && len(h.bars) < largestChunk {
+		h.read(partBars - largestChunk)
+		h.combineIfRepeating()
+	}
+	count, start := len(h.bars), len(dst)
+	dst = append(dst, 0, 0, 0, 0)
+	if count == 0 {
+		return dst
+	}
+	if h.inParts {
+		count = h.codec.fitting(h.pool, h.bars)
+	}
+	dst = h.codec.append(dst, h.pool, h.bars[:count])
+	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-partHeader))
+	// Order does not matter, so the last bars take the place of those that were written.
+	left := len(h.bars) - count
+	copy(h.bars, h.bars[max(count, left):])
+	h.bars = h.bars[:left]
+	return dst
+}
+
+// combineIfRepeating makes one bar of equal values, unless that has lately saved less than a quarter.
+func (h *histogram) combineIfRepeating() {
+	before := len(h.bars)
+	if h.uncombined > 0 {
+		h.uncombined -= before
 		return
 	}
-	h.counter.reset(len(h.itemsOf(g)))
-	h.counter.add(h.barsOf(g))
-	visit(h.pool, h.counter.bars)
+	h.bars = h.counter.combine(h.bars)
+	if 4*len(h.bars) > 3*before {
+		h.uncombined = 32 * before
+	}
 }
 
-// total is how many values a group has.
-func (h *histogram) total(g uint32) (total uint64) {
-	if large := h.overflow.of(g); large != nil {
-		return large.total
+func (h *histogram) Merge(g uint32, src []byte) []byte {
+	end := partHeader + int(binary.LittleEndian.Uint32(src))
+	part := src[partHeader:end]
+	if len(part) == 0 {
+		return src[end:]
 	}
-	for _, item := range h.itemsOf(g) {
-		total += uint64(item.Index)
+	if h.merged.group != g {
+		h.merged = merging{group: g}
+	}
+	_, bars, _ := sizeOfPart(part)
+	h.merged.bars, h.merged.bytes = h.merged.bars+bars, h.merged.bytes+uint64(len(part))
+	if h.overflow != nil && (h.merged.bars > mostHeldBars || h.merged.bytes > mostHeldBytes) {
+		h.spool(g).add(part)
+	} else {
+		h.parts.add(g, part)
+	}
+	return src[end:]
+}
+
+// spool returns where a large group's values go. A new one starts with those that were held.
+func (h *histogram) spool(g uint32) *spool {
+	if large := h.overflow.of(g); large != nil {
+		return large
+	}
+	large := h.overflow.open(g, h.codec)
+	for link := h.parts.lastOf(g); link != 0; {
+		var part []byte
+		part, link = h.parts.cut(link)
+		large.add(part)
+	}
+	return large
+}
+
+// distribution is one group's values that are not missing.
+type distribution interface {
+	count() uint64
+	// pairAt gives the value that has rank values before it, and the next, if there is one.
+	pairAt(into *value.Pool, rank uint64) (v, next value.Value)
+	// eachDistinct visits each value once, with its count. Bars are valid during the call, in the pool given.
+	eachDistinct(visit func(*value.Pool, []bar))
+}
+
+// distribution is valid until the histogram's next use.
+func (h *histogram) distribution(g uint32) distribution {
+	if large := h.overflow.of(g); large != nil {
+		return large
+	}
+	h.startReading(g)
+	h.read(math.MaxInt)
+	h.loaded.h = h
+	return &h.loaded
+}
+
+// loaded is the distribution of a group whose bars the histogram has all read.
+type loaded struct {
+	h       *histogram
+	scratch []bar
+}
+
+func (l *loaded) count() uint64 { return totalOf(l.h.bars) }
+
+func (l *loaded) pairAt(_ *value.Pool, rank uint64) (v, next value.Value) {
+	return l.h.pairAt(l.h.bars, rank, &l.scratch)
+}
+
+func (l *loaded) eachDistinct(visit func(*value.Pool, []bar)) {
+	visit(l.h.pool, l.h.counter.combine(l.h.bars))
+}
+
+func totalOf(bars []bar) (total uint64) {
+	for _, b := range bars {
+		total += b.count
 	}
 	return total
-}
-
-// atRank gives the value that has rank values before it, and the next, if there is one.
-func (h *histogram) atRank(g uint32, rank uint64) (v, next value.Value) {
-	if large := h.overflow.of(g); large != nil {
-		return large.atRank(h.pool, rank), large.atRank(h.pool, min(rank+1, large.total-1))
-	}
-	return ordering{h.pool, h.typ}.pairAt(h.barsOf(g), rank)
 }

@@ -3,7 +3,6 @@ package aggregate
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -38,8 +37,8 @@ func (o *overflow) of(g uint32) *spool {
 	return o.groups[g]
 }
 
-func (o *overflow) open(g uint32, t value.Type) *spool {
-	o.groups[g] = o.newSpool(t)
+func (o *overflow) open(g uint32, codec *partCodec) *spool {
+	o.groups[g] = o.newSpool(codec)
 	return o.groups[g]
 }
 
@@ -57,6 +56,7 @@ func (o *overflow) reset() {
 type spool struct {
 	*spillSpace
 	typ      value.Type
+	codec    *partCodec
 	location string
 	writer   *shuffle.Writer // nil once it has been read
 	segments []shuffle.Segment
@@ -66,32 +66,19 @@ type spool struct {
 	near *bracket
 }
 
-func (s *spillSpace) newSpool(t value.Type) *spool {
+func (s *spillSpace) newSpool(codec *partCodec) *spool {
 	s.objects++
 	location := fmt.Sprintf("mem://values-%d", s.objects)
-	return &spool{spillSpace: s, typ: t, location: location, writer: shuffle.NewWriter(s.ctx, s.store, location)}
-}
-
-// cutBar takes the first entry off a part. Its value is the entry less its count.
-func (s *spool) cutBar(part []byte) (entry []byte, valueEnd int, count uint64) {
-	valueEnd = 8
-	if word := value.Value(binary.LittleEndian.Uint64(part)); word.Tag() == value.Tags && (s.typ == value.Text || s.typ == value.Number) {
-		valueEnd += int(word.Coefficient())
-	}
-	if part[valueEnd] < 0x80 {
-		return part[:valueEnd+1], valueEnd, uint64(part[valueEnd])
-	}
-	count, size := binary.Uvarint(part[valueEnd:])
-	return part[:valueEnd+size], valueEnd, count
+	return &spool{spillSpace: s, typ: codec.types[0], codec: codec, location: location, writer: shuffle.NewWriter(s.ctx, s.store, location)}
 }
 
 func (s *spool) add(part []byte) {
+	total, bars, _ := sizeOfPart(part)
 	s.writer.Add(nil, part)
-	for len(part) > 0 {
-		entry, _, count := s.cutBar(part)
-		s.bars, s.total, part = s.bars+1, s.total+count, part[len(entry):]
-	}
+	s.bars, s.total = s.bars+bars, s.total+total
 }
+
+func (s *spool) count() uint64 { return s.total }
 
 func (s *spool) eachPart(visit func(part []byte) error) error {
 	if s.writer != nil {
@@ -114,69 +101,81 @@ func (s *spool) discard() {
 
 const (
 	// mostCounted and mostCountedBytes keep a table of distinct values in the processor's cache.
-	mostCounted      = 1 << 18
+	mostCounted      = 1 << 17
 	mostCountedBytes = 16 << 20
 	mostBuckets      = 1 << 6
 )
 
 var errManyValues = errors.New("too many distinct values for one table")
 
-// eachDistinct counts the values in one table if they fit, and otherwise divides them by hash and counts each bucket.
-func (s *spool) eachDistinct(visit func(*value.Pool, []bar)) { s.countBuckets(&counter{}, 0, visit) }
+// eachDistinct counts the values together if they are few enough, and otherwise divides them by hash and counts each bucket.
+func (s *spool) eachDistinct(visit func(*value.Pool, []bar)) {
+	s.countBuckets(&counter{}, make([]bar, 0, 2*mostCounted+partBars), 0, visit)
+}
 
-func (s *spool) countBuckets(c *counter, depth uint64, visit func(*value.Pool, []bar)) {
-	pool := value.NewPool()
-	var bars []bar
-	c.reset(int(min(s.bars, mostCounted)))
+func (s *spool) countBuckets(c *counter, room []bar, depth uint64, visit func(*value.Pool, []bar)) {
+	pool, bars := value.NewPool(), room
 	err := s.eachPart(func(part []byte) error {
-		bars = appendBars(bars[:0], pool, s.typ, part)
-		if len(c.bars)+len(bars) > mostCounted || len(c.bars) > 1 && pool.Bytes() > mostCountedBytes {
+		bars = s.codec.appendBars(bars, pool, part)
+		if len(bars) < 2*mostCounted && pool.Bytes() < mostCountedBytes {
+			return nil
+		}
+		bars = c.combine(bars)
+		if len(bars) > mostCounted || len(bars) > 1 && pool.Bytes() >= mostCountedBytes {
 			return errManyValues
 		}
-		c.add(bars)
 		return nil
 	})
 	if !errors.Is(err, errManyValues) {
 		s.note(err)
-		visit(pool, c.bars)
+		visit(pool, c.combine(bars))
 		return
 	}
 	for _, bucket := range s.divide(depth) {
-		bucket.countBuckets(c, depth+1, visit)
+		bucket.countBuckets(c, room, depth+1, visit)
 		bucket.discard()
 	}
 }
 
-// divide deals the entries to spools by a hash of their values, which differs with the seed.
+// divide deals the bars to spools by a hash of their values, which differs with the seed.
 func (s *spool) divide(seed uint64) []*spool {
-	const pendingBytes = 16 << 10
+	const pendingBars, pendingBytes = 1 << 9, 1 << 20
 	count := min(max(8*s.bars/mostCounted, 16), mostBuckets)
-	buckets, pending := make([]*spool, count), make([][]byte, count)
+	buckets, pending := make([]*spool, count), make([][]bar, count)
 	for i := range buckets {
-		buckets[i] = s.newSpool(s.typ)
+		buckets[i] = s.newSpool(s.codec)
 	}
-	s.note(s.eachPart(func(part []byte) error {
-		for len(part) > 0 {
-			entry, valueEnd, _ := s.cutBar(part)
-			i, _ := bits.Mul64(hashOf(entry[:valueEnd], seed), count)
-			pending[i], part = shuffle.AppendShort(pending[i], entry), part[len(entry):]
-			if len(pending[i]) > pendingBytes {
-				buckets[i].add(pending[i])
-				pending[i] = pending[i][:0]
+	var bars []bar
+	var encoded []byte
+	pool := value.NewPool()
+	flush := func(fewest int) {
+		for i, some := range pending {
+			if len(some) >= fewest {
+				encoded, pending[i] = s.codec.append(encoded[:0], pool, some), some[:0]
+				buckets[i].add(encoded)
 			}
 		}
+	}
+	s.note(s.eachPart(func(part []byte) error {
+		bars = s.codec.appendBars(bars[:0], pool, part)
+		for _, b := range bars {
+			word := uint64(b.value)
+			if s.typ == value.Text || b.value.Tag() == value.Tags {
+				encoded = pool.Append(encoded[:0], s.typ, b.value)
+				word = xxh3.HashSeed(encoded, seed)
+			}
+			high, low := bits.Mul64(word+seed*0x2545f4914f6cdd1d, 0xd6e8feb86659fd93)
+			i, _ := bits.Mul64((high^low)*0xff51afd7ed558ccd, count)
+			pending[i] = append(pending[i], b)
+		}
+		if pool.Bytes() < pendingBytes {
+			flush(pendingBars)
+			return nil
+		}
+		flush(1)
+		pool = value.NewPool()
 		return nil
 	}))
-	for i, bucket := range buckets {
-		bucket.add(pending[i])
-	}
+	flush(1)
 	return buckets
-}
-
-func hashOf(encoded []byte, seed uint64) uint64 {
-	if len(encoded) > 8 {
-		return xxh3.HashSeed(encoded, seed)
-	}
-	high, low := bits.Mul64(binary.LittleEndian.Uint64(encoded)+seed*0x2545f4914f6cdd1d, 0xd6e8feb86659fd93)
-	return (high ^ low) * 0xff51afd7ed558ccd
 }

@@ -2,123 +2,127 @@ package aggregate
 
 import (
 	"encoding/binary"
-	"math"
 
-	"aerostat/shared/data/order"
 	"aerostat/shared/data/value"
+	"aerostat/shared/exec/columnar"
 )
 
-// A histogram's group is encoded as a part: its length in 4 bytes, and then each value with its count.
+// A part is some bars, encoded: how many values they stand for and how many they are, as varints, and then
+// a batch by column. That has their values and, unless each was seen once, their counts.
 const (
-	partHeader = 4
-	// partItems and partBytes end a part, where a group is written in several, so that a merge of many runs holds little of each.
-	partItems = 1 << 13
+	// partBars and partBytes end a part, where a group is written in several, so that a merge of many runs holds little of each.
+	partBars  = 1 << 13
 	partBytes = 64 << 10
-	// mostListedBytes is how much of one group a merge lists before it turns to its overflow.
-	mostListedBytes = 1 << 20
 )
 
-// merging is how much of its last group Merge has been given.
-type merging struct {
-	group uint32
-	bytes int
+func sizeOfPart(part []byte) (total, bars uint64, batch []byte) {
+	total, part = cutUvarint(part)
+	bars, part = cutUvarint(part)
+	return total, bars, part
 }
 
-// Append leaves the rest of a large group to appendPart, if the histogram writes in parts.
-func (h *histogram) Append(dst []byte, g uint32) []byte {
-	if h.overflow.of(g) != nil { // only ever in a set, which writes its parts
-		return h.appendPart(dst)
-	}
-	h.rest = h.itemsOf(g)
-	return h.appendPart(dst)
+// partCodec keeps memory from one part to the next.
+type partCodec struct {
+	types   [2]value.Type
+	columns [2][]value.Value
+	batch   value.Batch
+	encoder columnar.Encoder
+	decoder columnar.Decoder
+	parsed  columnar.Encoded
 }
 
-func (h *histogram) appendPart(dst []byte) []byte {
-	items := h.rest
-	if h.inParts {
-		items = items[:min(len(items), partItems)]
+func newPartCodec(t value.Type) *partCodec { return &partCodec{types: [2]value.Type{t, value.Place}} }
+
+func columnsOfPart(total, bars uint64) int { return 1 + int(value.FromBool(total != bars)) }
+
+func (c *partCodec) append(dst []byte, pool *value.Pool, bars []bar) []byte {
+	values, total := value.Sized(c.columns[0], len(bars)), uint64(0)
+	for i, b := range bars {
+		values[i], total = b.value, total+b.count
 	}
-	h.sortIfRepeating(items)
-	start, done := len(dst), 0
-	dst = append(dst, 0, 0, 0, 0)
-	for done < len(items) && (!h.inParts || len(dst)-start < partBytes) {
-		word, count := items[done].Word, uint64(0)
-		for ; done < len(items) && items[done].Word == word; done++ {
-			count += uint64(items[done].Index)
+	c.columns[0] = values
+	columns := columnsOfPart(total, uint64(len(bars)))
+	if columns > 1 {
+		c.columns[1] = value.Sized(c.columns[1], len(bars))
+		for i, b := range bars {
+			c.columns[1][i] = value.Value(b.count)
 		}
-		dst = appendBar(dst, h.pool, h.typ, bar{value.Value(word), count})
 	}
-	h.rest = h.rest[done:]
-	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-partHeader))
-	return dst
+	c.batch = value.Batch{Pool: pool, Columns: c.columns[:], Rows: len(bars)}
+	return c.encoder.Append(binary.AppendUvarint(binary.AppendUvarint(dst, total), uint64(len(bars))), c.types[:columns], &c.batch)
 }
 
-func appendBar(dst []byte, pool *value.Pool, t value.Type, b bar) []byte {
-	if t != value.Text && b.value.Tag() == 0 && b.count < 0x80 {
-		return append(binary.LittleEndian.AppendUint64(dst, uint64(b.value)), byte(b.count))
-	}
-	return binary.AppendUvarint(pool.Append(dst, t, b.value), b.count)
-}
-
-// sortIfRepeating brings equal values together, unless that has lately saved less than a tenth.
-func (h *histogram) sortIfRepeating(items []order.Item) {
-	if h.unsorted > 0 {
-		h.unsorted -= len(items)
-		return
-	}
-	h.scratch = value.Sized(h.scratch, len(items))
-	order.ByWord(items, h.scratch)
-	repeats := 0
-	for i := 1; i < len(items); i++ {
-		repeats += int(value.FromBool(items[i].Word == items[i-1].Word))
-	}
-	if 10*repeats < len(items) {
-		h.unsorted = 32 * len(items)
-	}
-}
-
-// appendBars decodes a part's values into a pool.
-func appendBars(bars []bar, pool *value.Pool, t value.Type, part []byte) []bar {
-	for len(part) > 0 {
-		if v := value.Value(binary.LittleEndian.Uint64(part)); v.Tag() != value.Tags && part[8] < 0x80 {
-			bars, part = append(bars, bar{v, uint64(part[8])}), part[9:]
-			continue
+// appendBars decodes a part into a pool.
+func (c *partCodec) appendBars(bars []bar, pool *value.Pool, part []byte) []bar {
+	total, count, encoded := sizeOfPart(part)
+	batch := c.decoder.Decode(pool, c.types[:columnsOfPart(total, count)], encoded)
+	bars = appendSingles(bars, batch.Columns[0])
+	if len(batch.Columns) > 1 {
+		added := bars[len(bars)-batch.Rows:]
+		for i, times := range batch.Columns[1] {
+			added[i].count = uint64(times)
 		}
-		v, rest := pool.Read(t, part)
-		count, size := binary.Uvarint(rest)
-		bars, part = append(bars, bar{v, count}), rest[size:]
 	}
 	return bars
 }
 
-func (h *histogram) Merge(g uint32, src []byte) []byte {
-	end := partHeader + int(binary.LittleEndian.Uint32(src))
-	part := src[partHeader:end]
-	if h.merged.group != g {
-		h.merged = merging{group: g}
-	}
-	h.merged.bytes += len(part)
-	if h.overflow != nil && h.merged.bytes > mostListedBytes {
-		h.spool(g).add(part)
-		return src[end:]
-	}
-	h.bars = appendBars(h.bars[:0], h.pool, h.typ, part)
-	for _, b := range h.bars {
-		for ; b.count > 0; b.count -= min(b.count, math.MaxUint32) {
-			h.list(g, b.value, uint32(min(b.count, math.MaxUint32)))
+// appendSample is appendBars for every stride-th bar from the first that is asked for. It returns the next part's first.
+func (c *partCodec) appendSample(bars []bar, pool *value.Pool, part []byte, first, stride uint64) (_ []bar, next uint64) {
+	total, count, encoded := sizeOfPart(part)
+	batch := c.parsed.Parse(c.types[:columnsOfPart(total, count)], encoded)
+	for next = first; next < count; next += stride {
+		b := bar{batch.At(pool, 0, int(next)), 1}
+		if total != count {
+			b.count = uint64(batch.At(pool, 1, int(next)))
 		}
+		bars = append(bars, b)
 	}
-	return src[end:]
+	return bars, next - count
 }
 
-// spool returns where a large group's values go. A new one starts with those that were listed.
-func (h *histogram) spool(g uint32) *spool {
-	if large := h.overflow.of(g); large != nil {
-		return large
+// fitting says how many of the first bars make a part.
+func (c *partCodec) fitting(pool *value.Pool, bars []bar) int {
+	bars = bars[:min(len(bars), partBars)]
+	for i, bytes := 0, 0; i < len(bars) && pool.Len() > 0; i++ {
+		if bytes > partBytes {
+			return i
+		}
+		if v := bars[i].value; c.types[0] == value.Text {
+			bytes += len(pool.Text(v))
+		} else if c.types[0] == value.Number && v.Tag() == value.Tags {
+			bytes += pool.Digits(v)
+		}
 	}
-	large := h.overflow.open(g, h.typ)
-	for h.rest = h.itemsOf(g); len(h.rest) > 0; {
-		large.add(h.appendPart(nil)[partHeader:])
+	return len(bars)
+}
+
+// partLists has a list of parts for each group.
+type partLists struct {
+	last  []uint32 // by group: an index of links, from 1
+	links []partLink
+	data  []byte
+}
+
+type partLink struct{ start, end, previous uint32 }
+
+func (p *partLists) reset() { p.last, p.links, p.data = p.last[:0], p.links[:0], p.data[:0] }
+
+func (p *partLists) bytes() int { return 4*len(p.last) + 12*len(p.links) + len(p.data) }
+
+func (p *partLists) lastOf(g uint32) uint32 {
+	if int(g) >= len(p.last) {
+		return 0
 	}
-	return large
+	return p.last[g]
+}
+
+func (p *partLists) add(g uint32, part []byte) {
+	p.last = value.Resized(p.last, max(len(p.last), int(g)+1))
+	p.links = append(p.links, partLink{uint32(len(p.data)), uint32(len(p.data) + len(part)), p.last[g]})
+	p.data, p.last[g] = append(p.data, part...), uint32(len(p.links))
+}
+
+func (p *partLists) cut(link uint32) (part []byte, rest uint32) {
+	l := p.links[link-1]
+	return p.data[l.start:l.end], l.previous
 }

@@ -41,13 +41,14 @@ func newMedian(pool *value.Pool, call parameters) State {
 }
 
 func (p *percentile) Result(g uint32) value.Value {
-	total, pool := p.total(g), p.pool
+	values := p.distribution(g)
+	total, pool := values.count(), p.pool
 	if total == 0 {
 		return value.Missing
 	}
 	place := pool.Multiply(p.fraction, pool.Scaled(int64(total-1), 0))
 	floor := pool.Round(place, 0, value.Floor)
-	below, above := p.atRank(g, p.integer(floor))
+	below, above := values.pairAt(pool, p.integer(floor))
 	if place == floor {
 		return below
 	}
@@ -69,11 +70,12 @@ func newDiscreteQuantile(pool *value.Pool, call parameters) State {
 }
 
 func (q *discreteQuantile) Result(g uint32) value.Value {
-	total := q.total(g)
+	values := q.distribution(g)
+	total := values.count()
 	if total == 0 {
 		return value.Missing
 	}
 	reached := q.pool.Round(q.pool.Multiply(q.fraction, q.pool.Scaled(int64(total), 0)), 0, value.Ceiling)
-	v, _ := q.atRank(g, max(q.integer(reached), 1)-1)
+	v, _ := values.pairAt(q.pool, max(q.integer(reached), 1)-1)
 	return v
 }

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"aerostat/shared/data/value"
@@ -23,16 +25,72 @@ func (o ordering) less(a, b value.Value) bool {
 	return order < 0 || order == 0 && a < b
 }
 
-// pairAt finds the value that has rank values before it, and the next, by quickselect. It reorders the bars.
-func (o ordering) pairAt(bars []bar, rank uint64) (v, next value.Value) {
-	var words value.Value
-	for _, b := range bars {
-		words |= b.value
+// pairAt finds the value that has rank values before it, and the next. It may reorder the bars.
+func (o ordering) pairAt(bars []bar, rank uint64, scratch *[]bar) (v, next value.Value) {
+	least, most, words := boundsOf(bars)
+	if !o.byWords(words) {
+		return o.quickselect(bars, rank)
 	}
-	next = value.Missing
-	for byWords := o.byWords(words); ; {
+	// Each round deals the words to ranges of one width, and keeps the range that has the rank.
+	const mostBits = 9
+	*scratch, next = value.Sized(*scratch, len(bars)), value.Missing
+	for least != most {
+		var counts [1 << mostBits]uint64
+		shift := uint(max(bits.Len64(uint64(most-least))-min(bits.Len(uint(len(bars))), mostBits), 0)) & 63
+		for _, b := range bars {
+			counts[uint64(b.value-least)>>shift%(1<<mostBits)] += b.count
+		}
+		var chosen uint64
+		for ; rank >= counts[chosen]; chosen++ {
+			rank -= counts[chosen]
+		}
+		low := least + value.Value(chosen<<shift)
+		if rank+1 == counts[chosen] && chosen < uint64(most-least)>>shift {
+			next = leastFrom(bars, low+1<<shift)
+		}
+		bars = within(*scratch, bars, low, 1<<shift)
+		least, most, _ = boundsOf(bars)
+	}
+	if rank+1 < totalOf(bars) {
+		return least, least
+	}
+	return least, next
+}
+
+func boundsOf(bars []bar) (least, most, words value.Value) {
+	least, most = bars[0].value, bars[0].value
+	for _, b := range bars {
+		least, most, words = min(least, b.value), max(most, b.value), words|b.value
+	}
+	return least, most, words
+}
+
+// leastFrom is the least word that is not under low. There must be one.
+func leastFrom(bars []bar, low value.Value) value.Value {
+	distance := uint64(math.MaxUint64)
+	for _, b := range bars {
+		distance = min(distance, uint64(b.value-low))
+	}
+	return low + value.Value(distance)
+}
+
+// within copies the bars in a range of words to out, which may be the same memory.
+func within(out, bars []bar, low value.Value, width uint64) []bar {
+	found := 0
+	for _, b := range bars {
+		if uint64(b.value-low) < width {
+			out[found] = b
+			found++
+		}
+	}
+	return out[:found]
+}
+
+// quickselect is pairAt for values of any kind.
+func (o ordering) quickselect(bars []bar, rank uint64) (v, next value.Value) {
+	for next = value.Missing; ; {
 		pivot := bars[rand.IntN(len(bars))].value
-		smaller, below, equal := o.partition(bars, pivot, byWords)
+		smaller, below, equal := o.partition(bars, pivot)
 		if rank < below {
 			bars, next = bars[:smaller], pivot
 			continue
@@ -56,12 +114,9 @@ func (o ordering) pairAt(bars []bar, rank uint64) (v, next value.Value) {
 
 // partition moves the bars that are less than the pivot to the front, and counts the values below it and at it.
 // It swaps every bar, since a branch on the comparison would be mispredicted half the time.
-func (o ordering) partition(bars []bar, pivot value.Value, byWords bool) (smaller int, below, equal uint64) {
+func (o ordering) partition(bars []bar, pivot value.Value) (smaller int, below, equal uint64) {
 	for i, b := range bars {
-		less := value.FromBool(b.value < pivot)
-		if !byWords {
-			less = value.FromBool(o.less(b.value, pivot))
-		}
+		less := value.FromBool(o.less(b.value, pivot))
 		bars[i], bars[smaller] = bars[smaller], b
 		smaller, below = smaller+int(less), below+b.count&-uint64(less)
 		if b.value == pivot {

@@ -137,7 +137,7 @@ func (s *Set) Append(dst []byte, g uint32) []byte {
 // HasRest reports whether the group that was last appended has too many values for one record.
 func (s *Set) HasRest(g uint32) bool {
 	for _, h := range s.counted {
-		if h != nil && (len(h.rest) > 0 || h.overflow.of(g) != nil) {
+		if h != nil && (h.hasRest() || h.overflow.of(g) != nil) {
 			return true
 		}
 	}
@@ -152,7 +152,7 @@ func (s *Set) EachRest(g uint32, visit func(value []byte)) {
 			continue
 		}
 		before, after := slices.Concat(s.emptyCells, slices.Concat(s.empty[:i]...)), slices.Concat(s.empty[i+1:]...)
-		for len(h.rest) > 0 {
+		for h.hasRest() {
 			record = append(h.appendPart(append(record[:0], before...)), after...)
 			visit(record)
 		}

@@ -121,3 +121,41 @@ func TestSumsThatShareCellsStayExact(t *testing.T) {
 		}
 	}
 }
+
+// Readings are listed, and then counted in a grid. Later values may outgrow it. Some groups take many chunks, and parts.
+func TestHistogramsKeepEveryValueInEachOfTheirForms(t *testing.T) {
+	const groups, batches, rows = 60, 50, 2000
+	args := []*plan.Expr{{Op: plan.OpColumn, Type: value.Number}}
+	calls := []plan.Call{{Func: "median", Args: args}, {Func: "count_distinct", Args: args}}
+	for _, lateSpread := range []int{300, 1 << 30} {
+		rng, pool := rand.New(rand.NewPCG(6, 6)), value.NewPool()
+		set, merged := aggregate.NewSet(pool, calls), aggregate.NewSet(pool, calls)
+		set.Resize(groups)
+		merged.Resize(groups)
+		var want [groups][]value.Value
+		for batch := range batches {
+			groupOf, column := make([]uint32, rows), slices.Repeat([]value.Value{value.Missing}, rows)
+			for row := range column {
+				g := rng.Uint32N(groups) >> rng.IntN(7)
+				groupOf[row] = g
+				if rng.IntN(10) > 0 {
+					column[row] = value.Value(rng.IntN([]int{300, lateSpread}[min(batch/12, 1)])-100) * value.One
+					want[g] = append(want[g], column[row])
+				}
+			}
+			set.Add(groupOf, [][][]value.Value{{column}, {column}})
+		}
+		for g := range uint32(groups) {
+			merged.Merge(g, set.Append(nil, g))
+			set.EachRest(g, func(record []byte) { merged.Merge(g, record) })
+		}
+		for g, sorted := range want {
+			slices.Sort(sorted)
+			median := (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+			distinct := value.Value(len(slices.Compact(sorted))) * value.One
+			if got := [2]value.Value{merged.Result(0, uint32(g)), merged.Result(1, uint32(g))}; got != [2]value.Value{median, distinct} {
+				t.Fatalf("spread %d: group %d has %d, want %d and %d", lateSpread, g, got, median, distinct)
+			}
+		}
+	}
+}

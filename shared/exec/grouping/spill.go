@@ -14,7 +14,7 @@ const (
 	// groupsPerPartition is about the least work that is worth another reducer.
 	groupsPerPartition = 1 << 14
 	// stateBytesPerGroup weighs states that grow, such as a median's, of which a few groups can be much work.
-	stateBytesPerGroup = 512
+	stateBytesPerGroup = 128
 )
 
 // run is the writing of an aggregator's groups, as sorted segments: one a partition, unless its keys are very uneven.
