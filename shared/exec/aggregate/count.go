@@ -74,8 +74,9 @@ func (c *count) Merge(g uint32, src []byte) []byte {
 func (c *count) Result(g uint32) value.Value { return c.pool.FromInt(int64(c.present(g))) }
 
 type countIf struct {
-	pool   *value.Pool
-	counts []uint64
+	pool     *value.Pool
+	counts   []uint64
+	matching []int32
 }
 
 func newCountIf(pool *value.Pool, _ parameters) State { return &countIf{pool: pool} }
@@ -84,9 +85,10 @@ func (c *countIf) Resize(groups int) { c.counts = value.Resized(c.counts, groups
 func (c *countIf) Bytes() int        { return 8 * len(c.counts) }
 
 func (c *countIf) Add(groups []uint32, args [][]value.Value) {
+	c.matching = value.Sized(c.matching, len(groups))
 	counts := c.counts
-	for row, v := range args[0][:len(groups)] {
-		counts[groups[row]] += uint64(value.FromBool(v == value.True))
+	for _, row := range c.matching[:value.Matching(c.matching, args[0][:len(groups)], value.True, value.False)] {
+		counts[groups[row]]++
 	}
 }
 

@@ -60,9 +60,10 @@ func (e *extreme) Add(groups []uint32, args [][]value.Value) {
 	const largeGroup = 64
 	e.rows += len(groups)
 	switch {
+	case column[0] == value.Missing && value.IsConstant(column):
 	case !e.byWords(column):
 		for row, g := range groups {
-			if v := column[row]; !e.plainlyLoses(g, v) {
+			if v := column[row]; score(v, e.sign) != uint64(*e.cells.at(g, e.cell)) && !e.plainlyLoses(g, v) {
 				e.offer(g, v)
 			}
 		}

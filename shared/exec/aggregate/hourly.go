@@ -2,7 +2,10 @@ package aggregate
 
 import (
 	"encoding/binary"
+	"math"
+	"math/bits"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 )
 
@@ -17,8 +20,8 @@ type hourly struct {
 // shortDay has one small reading an hour at most. A day that outgrows it moves to a longDay.
 type shortDay struct {
 	seen       hourSet
-	long       uint32 // from 1, or 0 while the day is short
-	hundredths [hourSlots]uint16
+	long       uint32              // from 1, or 0 while the day is short
+	hundredths [2 * hourSlots]byte // little-endian, as they are encoded
 }
 
 type longDay [hourSlots]hourTotal
@@ -34,14 +37,32 @@ const (
 	longDayBytes  = 16 * hourSlots
 )
 
-func shorten(v value.Value) (hundredths uint16, ok bool) {
-	hundredths = uint16(uint64(v) / uint64(hundredth))
-	return hundredths, value.Value(hundredths)*hundredth == v
+// Multiplying by these, and turning the product's bits, divides a multiple of One or hundredth by it. Any other word gives a huge number.
+const (
+	inverseOfOne, zerosOfOne             = 0x790fb65668c26139, 12
+	inverseOfHundredth, zerosOfHundredth = 0xd288ce703afb7e91, 10
+)
+
+func wholeHour(v value.Value) uint64 { return bits.RotateLeft64(uint64(v)*inverseOfOne, -zerosOfOne) }
+
+// take adds a reading, and reports whether the day could stay short.
+func (d *shortDay) take(hour uint64, reading value.Value) bool {
+	hundredths := bits.RotateLeft64(uint64(reading)*inverseOfHundredth, -zerosOfHundredth)
+	if hour >= hourSlots || hundredths > math.MaxUint16 || d.long|uint32(d.seen)&(1<<hour) != 0 {
+		return false
+	}
+	d.seen |= 1 << hour
+	d.hundredths[2*hour], d.hundredths[2*hour+1] = byte(hundredths), byte(hundredths>>8)
+	return true
+}
+
+func (d *shortDay) at(hour int) value.Value {
+	return value.Value(binary.LittleEndian.Uint16(d.hundredths[2*hour:])) * hundredth
 }
 
 func (d *shortDay) lengthen(long *longDay) {
-	for hour, hundredths := range &d.hundredths {
-		long[hour] = hourTotal{value.Value(hundredths) * hundredth, uint64(d.seen >> hour & 1)}
+	for hour := range hourSlots {
+		long[hour] = hourTotal{d.at(hour), uint64(d.seen >> hour & 1)}
 	}
 }
 
@@ -54,11 +75,17 @@ func (h *hourly) Resize(groups int) {
 
 func (h *hourly) Bytes() int { return shortDayBytes*len(h.days) + longDayBytes*len(h.longs) }
 
+func (h *hourly) prefetch(groups []uint32) { unchecked.Prefetch(h.days, 1, groups) }
+
 func (h *hourly) Add(groups []uint32, args [][]value.Value) {
 	readings, hours := args[0][:len(groups)], args[1][:len(groups)]
 	for row := addShort(h.days, groups, readings, hours, 0); row < len(groups); row = addShort(h.days, groups, readings, hours, row+1) {
-		if hours[row] != value.Missing {
-			h.addLong(groups[row], hourOf(h.pool, hours[row]), hourTotal{readings[row], 1})
+		if hours[row] == value.Missing {
+			continue
+		}
+		hour := hourOf(h.pool, hours[row])
+		if !h.days[groups[row]].take(uint64(hour), readings[row]) {
+			h.addLong(groups[row], hour, hourTotal{readings[row], 1})
 		}
 	}
 }
@@ -67,30 +94,25 @@ func (h *hourly) Add(groups []uint32, args [][]value.Value) {
 func addShort(days []shortDay, groups []uint32, readings, hours []value.Value, row int) int {
 	readings, hours = readings[:len(groups)], hours[:len(groups)]
 	for ; uint(row) < uint(len(groups)); row++ {
-		if readings[row] == value.Missing {
-			continue
-		}
-		day, hour := &days[groups[row]], uint(fixedHour(hours[row]))
-		hundredths, short := shorten(readings[row])
-		if !short || hours[row].Tag() != 0 || hour >= hourSlots || day.long != 0 || day.seen&(1<<hour) != 0 {
+		if readings[row] != value.Missing && !days[groups[row]].take(wholeHour(hours[row]), readings[row]) {
 			break
 		}
-		day.seen, day.hundredths[hour] = day.seen|1<<hour, hundredths
 	}
 	return row
 }
 
 func (h *hourly) addLong(g uint32, hour int, more hourTotal) {
 	day := &h.days[g]
+	if hour == strayHour {
+		day.seen |= 1 << hour
+		return
+	}
 	if day.long == 0 {
 		h.longs = value.Resized(h.longs, len(h.longs)+1)
 		day.long = uint32(len(h.longs))
 		day.lengthen(&h.longs[day.long-1])
 	}
 	day.seen |= 1 << hour
-	if hour == strayHour {
-		return
-	}
 	held := &h.longs[day.long-1][hour]
 	if held.readings > 0 {
 		more = hourTotal{h.pool.Add(held.total, more.total), held.readings + more.readings}
@@ -104,12 +126,7 @@ const longForm hourSet = 1 << 31
 func (h *hourly) Append(dst []byte, g uint32) []byte {
 	day := &h.days[g]
 	if day.long == 0 {
-		var encoded [4 + 2*hourSlots]byte
-		binary.LittleEndian.PutUint32(encoded[:], uint32(day.seen))
-		for hour, hundredths := range &day.hundredths {
-			binary.LittleEndian.PutUint16(encoded[4+2*hour:], hundredths)
-		}
-		return append(dst, encoded[:]...)
+		return append(binary.LittleEndian.AppendUint32(dst, uint32(day.seen)), day.hundredths[:]...)
 	}
 	dst = binary.LittleEndian.AppendUint32(dst, uint32(day.seen|longForm))
 	for hour, held := range &h.longs[day.long-1] {
@@ -123,7 +140,7 @@ func (h *hourly) Append(dst []byte, g uint32) []byte {
 func (h *hourly) Merge(g uint32, src []byte) []byte {
 	seen, src := hourSet(binary.LittleEndian.Uint32(src)), src[4:]
 	if seen&longForm == 0 {
-		h.mergeShort(g, seen, (*[2 * hourSlots]byte)(src))
+		h.mergeShort(g, &shortDay{seen: seen, hundredths: [2 * hourSlots]byte(src)})
 		return src[2*hourSlots:]
 	}
 	for hour := range hourSlots {
@@ -140,17 +157,22 @@ func (h *hourly) Merge(g uint32, src []byte) []byte {
 	return src
 }
 
-func (h *hourly) mergeShort(g uint32, seen hourSet, encoded *[2 * hourSlots]byte) {
-	if day := &h.days[g]; day.long == 0 && day.seen&seen == 0 {
+func (h *hourly) mergeShort(g uint32, other *shortDay) {
+	const stray = 1 << strayHour
+	switch day := &h.days[g]; {
+	case day.seen == 0:
+		*day = *other
+	case day.long == 0 && day.seen&other.seen&^stray == 0:
+		for i, b := range &other.hundredths {
+			day.hundredths[i] |= b
+		}
+		day.seen |= other.seen
+	default:
 		for hour := range hourSlots {
-			day.hundredths[hour] |= binary.LittleEndian.Uint16(encoded[2*hour:])
+			if other.seen.has(hour) {
+				h.addLong(g, hour, hourTotal{other.at(hour), 1})
+			}
 		}
-		day.seen |= seen
-		return
-	}
-	for hour := range hourSlots {
-		if seen.has(hour) {
-			h.addLong(g, hour, hourTotal{value.Value(binary.LittleEndian.Uint16(encoded[2*hour:])) * hundredth, 1})
-		}
+		day.seen |= other.seen & stray
 	}
 }

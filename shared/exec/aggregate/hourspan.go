@@ -19,6 +19,8 @@ const (
 // hourSet has a bit for each hour with a reading.
 type hourSet uint32
 
+const wholeDay hourSet = 1<<hoursInDay - 1
+
 // strayHour marks a group with a reading outside the day. Its result is missing, and not quietly wrong.
 const strayHour = hourSlots
 
@@ -30,12 +32,12 @@ func hourOf(pool *value.Pool, v value.Value) int {
 			return strayHour
 		}
 	}
-	return fixedHour(v)
+	return int(min(uint64(v)/uint64(value.One), strayHour))
 }
 
-func fixedHour(v value.Value) int { return int(min(uint64(v)/uint64(value.One), strayHour)) }
-
 func (s hourSet) has(hour int) bool { return s>>hour&1 != 0 }
+
+func (s hourSet) first() int { return bits.TrailingZeros32(uint32(s)) }
 
 func (s hourSet) fitsDay() bool { return !s.has(strayHour) && (!s.has(0) || !s.has(hoursInDay)) }
 
@@ -57,14 +59,21 @@ func hourSpanOf(call parameters) hourSpan {
 	return hourSpan{int(call.constants[0].IntPart()), int(call.constants[1].IntPart())}
 }
 
-// valid yields the first hour of each valid span, and how many of its hours have readings.
-func (w hourSpan) valid(seen hourSet, yield func(first, hours int)) {
+// valid has a bit for the first hour of each valid span.
+func (w hourSpan) valid(seen hourSet) (firsts hourSet) {
 	start := int(seen >> hoursInDay & 1)
-	for first := start; first+w.hours <= start+hoursInDay; first++ {
-		if hours := bits.OnesCount32(uint32(seen >> first & (1<<w.hours - 1))); hours >= w.needed {
-			yield(first, hours)
-		}
+	if seen>>start&wholeDay == wholeDay {
+		return wholeDay >> (w.hours - 1) << start
 	}
+	for first := start; first+w.hours <= start+hoursInDay; first++ {
+		firsts |= hourSet(value.FromBool(w.present(seen, first) >= w.needed)) << (first & 31)
+	}
+	return firsts
+}
+
+// present counts a span's hours that have readings.
+func (w hourSpan) present(seen hourSet, first int) int {
+	return bits.OnesCount32(uint32(seen >> (first & 31) & (1<<(w.hours&31) - 1)))
 }
 
 // spanCount is count_windows. It counts a day's valid spans.
@@ -86,8 +95,8 @@ func (c *spanCount) Add(groups []uint32, args [][]value.Value) {
 	for row, g := range groups {
 		switch hour := hours[row]; {
 		case readings[row] == value.Missing:
-		case hour.Tag() == 0:
-			seen[g] |= 1 << fixedHour(hour)
+		case wholeHour(hour) < hourSlots:
+			seen[g] |= 1 << wholeHour(hour)
 		case hour != value.Missing:
 			seen[g] |= 1 << hourOf(c.pool, hour)
 		}
@@ -107,7 +116,5 @@ func (c *spanCount) Result(g uint32) value.Value {
 	if !c.seen[g].fitsDay() {
 		return value.Missing
 	}
-	var spans value.Value
-	c.valid(c.seen[g], func(int, int) { spans += value.One })
-	return spans
+	return value.Value(bits.OnesCount32(uint32(c.valid(c.seen[g])))) * value.One
 }

@@ -26,8 +26,8 @@ func (r *rollingMean) Result(g uint32) value.Value {
 	case !day.seen.fitsDay():
 		return value.Missing
 	case day.long == 0:
-		for hour, hundredths := range &day.hundredths {
-			terms[hour] = int64(hundredths) * hundredth.Coefficient()
+		for hour := range hourSlots {
+			terms[hour] = day.at(hour).Coefficient()
 		}
 		return r.byWords(day.seen, &terms, 1)
 	}
@@ -69,15 +69,18 @@ func (d *longDay) smallTerms(denominator int64, terms *[hourSlots]int64) bool {
 
 func (r *rollingMean) byWords(seen hourSet, terms *[hourSlots]int64, denominator int64) value.Value {
 	var before [hourSlots + 1]int64
+	var running, best, bestHours int64
 	for hour, term := range terms {
-		before[hour+1] = before[hour] + term
+		running += term
+		before[hour+1] = running
 	}
-	var best, bestHours int64
-	r.valid(seen, func(first, hours int) {
-		if total := before[first+r.hours] - before[first]; bestHours == 0 || total*bestHours > best*int64(hours) {
-			best, bestHours = total, int64(hours)
+	for spans := r.valid(seen); spans != 0; spans &= spans - 1 {
+		first := spans.first()
+		total, hours := before[first+r.hours]-before[first], int64(r.present(seen, first))
+		if bestHours == 0 || total*bestHours > best*hours {
+			best, bestHours = total, hours
 		}
-	})
+	}
 	// With no valid span, this divides by zero and is missing.
 	return r.pool.Divide(r.pool.Scaled(best, value.TagScale(0)), r.pool.Scaled(bestHours*denominator, 0))
 }
@@ -90,12 +93,13 @@ func (r *rollingMean) byDecimals(seen hourSet, day *longDay, denominator *big.In
 		before[hour+1] = before[hour].Add(r.pool.Decimal(held.total).Mul(decimal.NewFromBigInt(weight.Quo(denominator, weight), 0)))
 	}
 	var best, bestHours decimal.Decimal
-	r.valid(seen, func(first, present int) {
-		total, hours := before[first+r.hours].Sub(before[first]), decimal.NewFromInt(int64(present))
+	for spans := r.valid(seen); spans != 0; spans &= spans - 1 {
+		first := spans.first()
+		total, hours := before[first+r.hours].Sub(before[first]), decimal.NewFromInt(int64(r.present(seen, first)))
 		if bestHours.IsZero() || total.Mul(bestHours).GreaterThan(best.Mul(hours)) {
 			best, bestHours = total, hours
 		}
-	})
+	}
 	if bestHours.IsZero() {
 		return value.Missing
 	}

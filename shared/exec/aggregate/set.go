@@ -12,6 +12,9 @@ import (
 
 // Set is the states of several calls on the same rows. Calls that need each value of one column share a histogram of it.
 type Set struct {
+	// GroupBytes is the least memory that a group takes.
+	GroupBytes int
+
 	states []State
 	cells  cells
 	// counted has, for each state, the histogram that it writes, or nil.
@@ -39,7 +42,7 @@ func newSet(pool *value.Pool, calls []plan.Call) *Set {
 func NewSet(pool *value.Pool, calls []plan.Call) *Set {
 	s := newSet(pool, calls)
 	s.Resize(1)
-	s.emptyCells = s.cells.append(nil, 0)
+	s.GroupBytes, s.emptyCells = s.Bytes(), s.cells.append(nil, 0)
 	for _, state := range s.states {
 		var h *histogram
 		if v, ok := state.(interface{ owned() *histogram }); ok && v.owned() != nil {
@@ -113,8 +116,15 @@ func (s *Set) Add(groups []uint32, args [][][]value.Value) {
 // Result is one call's for a group.
 func (s *Set) Result(call int, g uint32) value.Value { return s.states[call].Result(g) }
 
-// Prefetch asks for the cells of some groups that there are.
-func (s *Set) Prefetch(groups []uint32) { s.cells.prefetch(groups) }
+// Prefetch asks for the states of some groups that there are.
+func (s *Set) Prefetch(groups []uint32) {
+	s.cells.prefetch(groups)
+	for _, state := range s.states {
+		if large, ok := state.(interface{ prefetch([]uint32) }); ok {
+			large.prefetch(groups)
+		}
+	}
+}
 
 // Merge takes in a record's value, and returns what follows it.
 func (s *Set) Merge(g uint32, src []byte) (rest []byte) {

@@ -100,6 +100,9 @@ type Steps struct {
 // Steps counts from the range's least word.
 func (r *Range) Steps() Steps { return Steps{r.Min, r.inverse, -int(r.shift)} }
 
+// From counts from another word.
+func (s Steps) From(v value.Value) Steps { return Steps{v, s.inverse, s.rotation} }
+
 // To is CodeOfAny.
 func (s Steps) To(v value.Value) uint64 {
 	return bits.RotateLeft64(uint64(v-s.from)*s.inverse, s.rotation)

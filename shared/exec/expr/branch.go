@@ -23,6 +23,9 @@ func bindBranches(exprs []*Expr, f *Frame) []branch {
 // The other rows get arbitrary values of the branch's type.
 func (b *branch) where(guard []value.Value, mark, negated value.Value) []value.Value {
 	f := b.frame
+	if value.IsConstant(guard) && value.FromBool(guard[0] == mark) == negated {
+		return b.nothing()
+	}
 	if !b.fallible { // it is quicker to compute every row than to pick some
 		failures := len(f.Failures)
 		out := b.eval()
@@ -36,10 +39,9 @@ func (b *branch) where(guard []value.Value, mark, negated value.Value) []value.V
 	if len(rows) == f.Rows {
 		return b.eval()
 	}
-	b.out = value.Sized(b.out, f.Rows)
-	value.Fill(b.out, value.Missing)
+	out := b.nothing()
 	if len(rows) == 0 {
-		return b.out
+		return out
 	}
 	b.selected = value.Sized(b.selected, len(rows))
 	for i, row := range rows {
@@ -48,9 +50,15 @@ func (b *branch) where(guard []value.Value, mark, negated value.Value) []value.V
 	allRows, allSelected := f.Rows, f.Selected
 	f.Rows, f.Selected = len(rows), b.selected
 	for i, v := range b.eval() {
-		b.out[rows[i]] = v
+		out[rows[i]] = v
 	}
 	f.Rows, f.Selected = allRows, allSelected
+	return out
+}
+
+func (b *branch) nothing() []value.Value {
+	b.out = value.Sized(b.out, b.frame.Rows)
+	value.Fill(b.out, value.Missing)
 	return b.out
 }
 

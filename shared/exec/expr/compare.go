@@ -103,7 +103,8 @@ func compare(c call, wanted outcomes) *Expr {
 
 func compareColumns(f *Frame, t value.Type, out, left, right []value.Value, wanted outcomes) {
 	if wanted.isEquality() && t != timestamp {
-		equalRows(out, left, right, value.FromBool(wanted != equal))
+		done := compareByFours(out, left, right, wanted, 0)
+		equalRows(out[done:], left[done:], right[done:], value.FromBool(wanted != equal))
 	} else {
 		compareRows(f, t, out, left, right, value.Value(wanted))
 	}
@@ -125,7 +126,11 @@ func equalRows(out, left, right []value.Value, flip value.Value) {
 //go:noinline
 func compareRows(f *Frame, t value.Type, out, left, right []value.Value, wanted value.Value) {
 	left, right = left[:len(out)], right[:len(out)]
-	for row := range out {
+	row := 0
+	if t != text {
+		row = compareByFours(out, left, right, outcomes(wanted), value.Tags)
+	}
+	for ; uint(row) < uint(len(out)); row++ {
 		switch a, b := left[row], right[row]; {
 		case t != text && value.BothFixed(a, b): // as are times, mostly
 			out[row] = wanted >> ((1 + value.FromBool(a > b) - value.FromBool(a < b)) & 3) & 1

@@ -76,7 +76,7 @@ func logic(decisive value.Value) func(call) *Expr {
 //go:noinline
 func decide(out, left, right []value.Value, decisive value.Value) {
 	left, right = left[:len(out)], right[:len(out)]
-	for row := range out {
+	for row := decideByFours(out, left, right, decisive); uint(row) < uint(len(out)); row++ {
 		a, b := left[row], right[row]
 		v := min(a, b) // missing is the least word, and wins unless one side decides
 		if value.FromBool(a == decisive)|value.FromBool(b == decisive) != 0 {
@@ -107,9 +107,9 @@ func choose(c call) *Expr {
 
 //go:noinline
 func chooseRows(out, conditions, yes, no []value.Value) {
-	yes, no = yes[:len(out)], no[:len(out)]
-	for row, c := range conditions[:len(out)] {
-		v, other := no[row], yes[row]
+	conditions, yes, no = conditions[:len(out)], yes[:len(out)], no[:len(out)]
+	for row := chooseByFours(out, conditions, yes, no); uint(row) < uint(len(out)); row++ {
+		c, v, other := conditions[row], no[row], yes[row]
 		if c > value.False { // a conditional move, since conditions are hard to predict
 			v = other
 		}
@@ -142,24 +142,31 @@ func firstTrue(c call) *Expr {
 //go:noinline
 func takeRows(taken, open, conditions []value.Value) {
 	open, conditions = open[:len(taken)], conditions[:len(taken)]
-	for row := range taken {
-		taken[row] = open[row] & value.FromBool(conditions[row] == value.True)
-		open[row] ^= taken[row]
+	for row, c := range conditions {
+		took := open[row] & value.FromBool(c == value.True)
+		taken[row], open[row] = took, open[row]^took
 	}
 }
 
 func coalesce(c call) *Expr {
 	return branching(c, func(out []value.Value, args []branch) {
 		copy(out, args[0].eval())
-		for i := 1; i < len(args); i++ {
-			for row, v := range args[i].where(out, value.Missing, value.False)[:len(out)] {
-				if first := out[row]; first != value.Missing {
-					v = first
-				}
-				out[row] = v
-			}
+		for i := 1; i < len(args) && value.CountMissing(out) > 0; i++ {
+			fillGaps(out, args[i].where(out, value.Missing, value.False))
 		}
 	})
+}
+
+//go:noinline
+func fillGaps(out, from []value.Value) {
+	from = from[:len(out)]
+	for row := fillGapsByFours(out, from); uint(row) < uint(len(out)); row++ {
+		v := from[row]
+		if first := out[row]; first != value.Missing {
+			v = first
+		}
+		out[row] = v
+	}
 }
 
 func checkMessage(args []*plan.Expr) error {

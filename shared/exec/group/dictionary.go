@@ -21,6 +21,8 @@ type Dictionary struct {
 	// If direct, a value's slot is its code in window plus 1, and slot 0 is for the missing value.
 	direct bool
 	window columnar.Range
+	// inOrder says that each value so far was one step past the last, as when a pool has no other texts. Those need no look-up.
+	inOrder bool
 	// Otherwise its first choice is its hash, shifted.
 	shift  uint
 	missed []int32
@@ -68,7 +70,7 @@ func (d *Dictionary) Assign(column []value.Value, ids []uint32) (constant bool) 
 
 // assignDirectly stops if a value has the dictionary turn to hashing, and returns how many rows it did.
 func (d *Dictionary) assignDirectly(column []value.Value, ids []uint32) (row int) {
-	if len(d.slots) > 8*cachedSlots {
+	if len(d.slots) > 8*cachedSlots && !d.inOrder {
 		steps := d.window.Steps()
 		for row, v := range column {
 			ids[row] = uint32(steps.To(v))
@@ -76,9 +78,12 @@ func (d *Dictionary) assignDirectly(column []value.Value, ids []uint32) (row int
 		unchecked.Prefetch(d.slots[1:], 1, ids)
 	}
 	for row < len(ids) && d.direct {
-		if d.slots[0] == 0 {
+		switch {
+		case d.inOrder:
+			row = knownInOrder(ids, column, d.window.Steps().From(d.values[0]), uint64(len(d.Values())), row)
+		case d.slots[0] == 0:
 			row = knownInWindow(ids, column, d.slots[1:], &d.window, row)
-		} else {
+		default:
 			row = knownOrMissing(ids, column, d.slots, &d.window, row)
 		}
 		if row < len(ids) {
@@ -100,6 +105,21 @@ func knownInWindow(ids []uint32, column []value.Value, byCode []uint32, window *
 			break
 		}
 		ids[row] = byCode[code] - 1
+	}
+	return row
+}
+
+// knownInOrder is knownInWindow for values whose numbers are their steps from the first.
+//
+//go:noinline
+func knownInOrder(ids []uint32, column []value.Value, steps columnar.Steps, count uint64, row int) int {
+	column = column[:len(ids)]
+	for ; uint(row) < uint(len(ids)); row++ {
+		id := steps.To(column[row])
+		if id >= count {
+			break
+		}
+		ids[row] = uint32(id)
 	}
 	return row
 }
@@ -164,7 +184,7 @@ func (d *Dictionary) Find(v value.Value) uint32 {
 	if slot == nil || !d.direct && isCrowded(len(d.slots), len(d.values)) {
 		d.reindex()
 	} else {
-		*slot = id + 1
+		*slot, d.inOrder = id+1, d.inOrder && d.isInOrder(id)
 	}
 	return id
 }
@@ -196,6 +216,10 @@ func (d *Dictionary) add(v value.Value) (id uint32) {
 	return id
 }
 
+func (d *Dictionary) isInOrder(id uint32) bool {
+	return d.window.Steps().From(d.values[0]).To(d.Values()[id]) == uint64(id)
+}
+
 func isCrowded(slots, values int) bool {
 	return 2*values > slots || slots < cachedSlots && 16*values > slots
 }
@@ -205,11 +229,12 @@ func (d *Dictionary) reindex() {
 	values := d.Values()
 	d.window = columnar.RangeOf(d.typ, values)
 	d.direct = d.window.Last < uint64(max(smallWindow, stepsPerValue*len(values)))
+	d.inOrder = d.direct
 	if d.direct {
 		d.window.Pad(d.window.Last/2 + 8)
 		d.slots = value.ResizedTable(d.slots[:0], int(d.window.Last)+2)
 		for id, v := range values {
-			*d.slotOf(v) = uint32(id + 1)
+			*d.slotOf(v), d.inOrder = uint32(id+1), d.inOrder && d.isInOrder(uint32(id))
 		}
 		return
 	}

@@ -12,9 +12,12 @@ import (
 // Each draw leads a dictionary between indexing and hashing in its own way.
 func TestNumbersHoldHoweverTheWordsLie(t *testing.T) {
 	draws := map[string]func(r *rand.Rand, row int) value.Value{
-		"few, far apart":  func(r *rand.Rand, _ int) value.Value { return value.Value(r.IntN(9)-4) << 50 },
-		"fill a range":    func(r *rand.Rand, _ int) value.Value { return value.Value(r.IntN(300_000)-1000) * value.One },
-		"falling":         func(_ *rand.Rand, row int) value.Value { return value.Value(-row/3) * value.One },
+		"few, far apart": func(r *rand.Rand, _ int) value.Value { return value.Value(r.IntN(9)-4) << 50 },
+		"fill a range":   func(r *rand.Rand, _ int) value.Value { return value.Value(r.IntN(300_000)-1000) * value.One },
+		"falling":        func(_ *rand.Rand, row int) value.Value { return value.Value(-row/3) * value.One },
+		"rising": func(r *rand.Rand, row int) value.Value {
+			return value.Value(row/4*min(row%4, 1)+row/90_000*r.IntN(9)) * value.One
+		},
 		"long runs":       func(r *rand.Rand, row int) value.Value { return value.Value(row/5000 + r.IntN(9000)/8999) },
 		"ever finer":      func(r *rand.Rand, row int) value.Value { return value.Value(r.IntN(50)) * (value.One >> (row / 9000)) },
 		"late outliers":   func(r *rand.Rand, row int) value.Value { return value.Value(r.IntN(100) + row/70_000*r.IntN(1<<40)) },

@@ -68,7 +68,8 @@ func (p *PartialAggregator) writeRun(write func(r *run, slice *rows, sorted []or
 }
 
 func (r *run) writeHashed(slice *rows, items []order.Item) {
-	for some := range slices.Chunk(items, operator.BatchRows) {
+	const prefetched = 256
+	for some := range slices.Chunk(items, prefetched) {
 		r.groups = value.Sized(r.groups, len(some))
 		for i, item := range some {
 			r.groups[i] = uint32(slice.args[0][item.Index])

@@ -2,14 +2,14 @@ package grouping
 
 import "aerostat/shared/data/value"
 
-// cachedGroups is about as many groups as stay in the processor's cache. Past it every row waits for
-// memory, which is worth while only if the table will go on to take many rows for each of its groups.
-const cachedGroups = 1 << 17
+// A table leaves the processor's cache at about cachedGroups, or sooner if their states pass cachedBytes. From then on
+// every row waits for memory, which is worth while only if the table will go on to take many rows for each of its groups.
+const cachedGroups, cachedBytes = 1 << 17, 12 << 20
 
 // sample estimates how many groups there are in all, from how often rows come back to some that the table has.
 // Those are neither its first, which may be much commoner than the rest, nor its last, to which ordered rows come back.
 type sample struct {
-	// The table is reviewed when it has more groups than this, and than cachedGroups.
+	// The table is reviewed when it has more groups than this, once it has left the cache.
 	after      int
 	rows, hits int
 }
@@ -19,7 +19,7 @@ const sampledRows = 1 << 13
 // review chooses, each time the table has doubled, between letting it grow, starting it again, and sorting rows instead.
 func (p *PartialAggregator) review(groups []uint32) error {
 	s := &p.sample
-	size := max(s.after, cachedGroups)
+	size := max(s.after, min(cachedGroups, cachedBytes/max(p.states.GroupBytes, 1)), 4)
 	if p.table.Len() <= size {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (p *PartialAggregator) review(groups []uint32) error {
 		return nil
 	case p.restartingPays():
 		return p.Spill()
-	case len(p.keyTypes) == 1: // whose values sorting would have to number just the same
+	case size < cachedGroups || len(p.keyTypes) == 1: // a single key's values have to be numbered for sorting too
 		return nil
 	}
 	p.sorts = true
