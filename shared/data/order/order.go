@@ -3,7 +3,6 @@ package order
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -16,13 +15,12 @@ type Item struct {
 }
 
 // fewItems is the size under which counting costs more than comparing.
-const fewItems = 128
+const fewItems = 48
 
 // ByWord sorts stably. Scratch must be as long as items.
 func ByWord(items, scratch []Item) {
-	byWord := func(a, b Item) int { return cmp.Compare(a.Word, b.Word) }
 	if len(items) < fewItems {
-		slices.SortStableFunc(items, byWord)
+		insertEach(items)
 		return
 	}
 	var differing uint64
@@ -40,10 +38,11 @@ func ByWord(items, scratch []Item) {
 	width := (span + passes - 1) / passes
 	mask := uint64(1)<<width - 1
 	from, to := items, scratch[:len(items)]
+	var starts [1 << widest]uint32
 	for differing != 0 {
 		shift := bits.TrailingZeros64(differing) & 63
 		differing &^= mask << shift
-		var starts [1 << widest]uint32
+		clear(starts[:mask+1])
 		for _, item := range from {
 			starts[item.Word>>shift&mask%(1<<widest)]++
 		}
@@ -63,27 +62,57 @@ func ByWord(items, scratch []Item) {
 	}
 }
 
+func insertEach(items []Item) {
+	for end, item := range items {
+		at := end
+		for ; at > 0 && items[at-1].Word > item.Word; at-- {
+			items[at] = items[at-1]
+		}
+		items[at] = item
+	}
+}
+
 // ByBytes returns the indexes from 0 to n in the order of their keys, and of themselves where keys are equal.
 func ByBytes(n int, key func(index uint32) []byte) []Item {
 	items := make([]Item, n)
 	for i := range items {
 		items[i].Index = uint32(i)
 	}
-	sortFrom(0, items, make([]Item, n), key)
+	sortFrom(sharedByAll(n, key), items, make([]Item, n), key)
 	return items
+}
+
+// sharedByAll is the length of the prefix that all keys have, as names that are numbered do.
+func sharedByAll(n int, key func(uint32) []byte) int {
+	if n == 0 {
+		return 0
+	}
+	prefix := key(0)
+	for i := 1; i < n && len(prefix) > 0; i++ {
+		other, shared := key(uint32(i)), 0
+		for shared < min(len(prefix), len(other)) && prefix[shared] == other[shared] {
+			shared++
+		}
+		prefix = prefix[:shared]
+	}
+	return len(prefix)
 }
 
 // sortFrom sorts items whose keys agree in their first depth bytes.
 func sortFrom(depth int, items, scratch []Item, key func(uint32) []byte) {
 	const step, deepest = 7, 256
-	if len(items) < 16 || depth > deepest {
+	if depth > deepest {
 		slices.SortStableFunc(items, func(a, b Item) int { return bytes.Compare(key(a.Index)[depth:], key(b.Index)[depth:]) })
 		return
 	}
 	for i := range items {
-		var word [8]byte // the next bytes, and last how many there are, so that a prefix sorts first
-		word[step] = byte(copy(word[:step], key(items[i].Index)[depth:]))
-		items[i].Word = binary.BigEndian.Uint64(word[:])
+		// The next bytes, and last how many there are, so that a prefix sorts first.
+		rest := key(items[i].Index)[depth:]
+		count := min(len(rest), step)
+		if cap(rest) < 8 {
+			rest = append(make([]byte, 0, 8), rest...)
+		}
+		items[i].Word = binary.BigEndian.Uint64(rest[:8])&^(^uint64(0)>>(8*count&63)) | uint64(count)
 	}
 	ByWord(items, scratch)
 	for start := 0; start < len(items); {

@@ -160,23 +160,32 @@ func (p *Pool) appendNumberKey(dst []byte, v Value) []byte {
 	if v == 0 {
 		return append(dst, zeroKey)
 	}
-	p.scratch[0] = p.formatNumber(p.scratch[0][:0], v)
-	digits, negative := bytes.CutPrefix(p.scratch[0], []byte("-"))
-	point := len(digits)
-	if dot := bytes.IndexByte(digits, '.'); dot >= 0 {
-		point, digits = dot, append(digits[:dot], digits[dot+1:]...)
+	var buffer [20]byte
+	significant, point, negative := p.significantDigits(buffer[:0], v)
+	for significant[len(significant)-1] == '0' {
+		significant = significant[:len(significant)-1]
 	}
-	significant := bytes.TrimLeft(digits, "0")
-	point -= len(digits) - len(significant)
-
 	start := len(dst)
 	dst = binary.BigEndian.AppendUint16(append(dst, positiveKey), uint16(point+1<<15))
-	dst = append(append(dst, bytes.TrimRight(significant, "0")...), textEnd)
+	dst = append(append(dst, significant...), textEnd)
 	if negative {
 		dst[start] = negativeKey
 		invert(dst[start+1:])
 	}
 	return dst
+}
+
+// significantDigits gives a number's digits from the first that is not zero, and how many places after their start the point is.
+func (p *Pool) significantDigits(buffer []byte, v Value) (digits []byte, point int, negative bool) {
+	if v.Tag() != pooledTag {
+		coefficient, scale := reduced(v)
+		digits = strconv.AppendUint(buffer, magnitude(coefficient), 10)
+		return digits, len(digits) - scale, v < 0
+	}
+	whole, fraction, negative := p.pooledDigits(v)
+	p.scratch[0] = append(append(p.scratch[0][:0], whole...), fraction...)
+	digits = bytes.TrimLeft(p.scratch[0], "0")
+	return digits, len(digits) - len(fraction), negative
 }
 
 func (p *Pool) readNumberKey(key []byte) (Value, []byte) {

@@ -69,7 +69,9 @@ func (s *sum) makeRoom(terms, termBits int) bool {
 	growth := int64(terms) << termBits
 	if s.grown+growth > cellLimit {
 		for g := range uint32(s.cells.groups) {
-			s.carry(g)
+			if !isWithinLimit(*s.cells.at(g, s.cell)) {
+				s.carry(g)
+			}
 		}
 		s.grown = 0
 	}
@@ -77,12 +79,13 @@ func (s *sum) makeRoom(terms, termBits int) bool {
 	return true
 }
 
-// carry moves a cell that has passed its limit to the totals.
+func isWithinLimit(cell int64) bool { return uint64(cell+cellLimit) <= 2*cellLimit }
+
+// carry moves a cell to the totals.
 func (s *sum) carry(g uint32) {
-	if cell := s.cells.at(g, s.cell); uint64(*cell+cellLimit) > 2*cellLimit {
-		s.totals.of(0)[g].add(widen(*cell))
-		*cell = 0
-	}
+	cell := s.cells.at(g, s.cell)
+	s.totals.of(0)[g].add(widen(*cell))
+	*cell = 0
 }
 
 // addRun adds from a row on, up to the first number with a tag that is not in use, and returns that row.
@@ -102,36 +105,42 @@ func (s *sum) addRun(groups []uint32, column []value.Value, row int) int {
 	return row
 }
 
-// An encoded sum is a varint of its cell above these flags, and then what they announce.
+// An encoded sum is a byte with these flags and the length of its cell, that many bytes of the cell, and what the flags announce.
+// Unlike a varint, that takes no branch on the length.
 const (
-	hasAbsences = 1 << iota
-	hasTotals
+	hasAbsences = 0x10
+	hasTotals   = 0x20
+	cellLength  = 0x0f
 )
 
 func (s *sum) Append(dst []byte, g uint32) []byte {
-	s.carry(g)
-	lead := *s.cells.at(g, s.cell) << 2
+	cell, start := *s.cells.at(g, s.cell), len(dst)
+	zigzag := uint64(cell<<1 ^ cell>>63)
+	length := (bits.Len64(zigzag) + 7) / 8
+	dst = binary.LittleEndian.AppendUint64(append(dst, byte(length)), zigzag)[:start+1+length]
 	if s.absentIn(g) > 0 {
-		lead |= hasAbsences
-	}
-	if !s.totals.isUnused() {
-		lead |= hasTotals
-	}
-	dst = binary.AppendVarint(dst, lead)
-	if lead&hasAbsences != 0 {
+		dst[start] |= hasAbsences
 		dst = s.count.Append(dst, g)
 	}
-	if lead&hasTotals != 0 {
+	if !s.totals.isUnused() {
+		dst[start] |= hasTotals
 		dst = s.totals.append(dst, g)
 	}
 	return dst
 }
 
 func (s *sum) Merge(g uint32, src []byte) []byte {
-	zigzag, src := cutUvarint(src)
-	lead := int64(zigzag>>1) ^ -int64(zigzag&1)
-	*s.cells.at(g, s.cell) += lead >> 2
-	s.carry(g)
+	lead, src := src[0], src[1:]
+	padded, length := src, lead&cellLength
+	if cap(src) < 8 {
+		padded = append(make([]byte, 0, 8), src...)
+	}
+	zigzag := binary.LittleEndian.Uint64(padded[:8]) & (1<<(8*length) - 1)
+	cell, src := s.cells.at(g, s.cell), src[length:]
+	*cell += int64(zigzag>>1) ^ -int64(zigzag&1)
+	if !isWithinLimit(*cell) {
+		s.carry(g)
+	}
 	if lead&hasAbsences != 0 {
 		src = s.count.Merge(g, src)
 	}

@@ -1,9 +1,11 @@
 package group
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"aerostat/shared/data/order"
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/shuffle"
 )
@@ -17,109 +19,137 @@ type Keys struct {
 	parts      []encodedPart
 	partitions int
 
-	starts []uint32
-	// touched keeps the compiler from dropping the loads of Prefetch.
-	touched byte
+	hashes []shuffle.KeyHash
+	// slots has, row by row, the parts of the keys that were last loaded.
+	slots []slot
 }
 
 type encodedPart struct {
-	ranks []uint32 // by number
-	// These go by rank, so that sorted keys read them in order.
-	bytes  []byte
-	ends   []uint32
-	hashes []shuffle.KeyHash
+	byNumber []ranked
+	byRank   []slot
+	long     []byte
 }
 
-func (p *encodedPart) key(i uint32) []byte { return p.bytes[p.ends[i]:p.ends[i+1]] }
+type ranked struct {
+	rank uint32
+	hash shuffle.KeyHash
+}
+
+// slot is a short part's bytes, with their count in its last. Any other part is in long, and its slot says from where to where.
+type slot [shuffle.Slack]byte
+
+const lengthAt, longPart = len(slot{}) - 1, 0xff
+
+func (p *encodedPart) bytes(s *slot) []byte {
+	if s[lengthAt] != longPart {
+		return s[:s[lengthAt]%shuffle.Slack]
+	}
+	return p.long[binary.LittleEndian.Uint32(s[:]):binary.LittleEndian.Uint32(s[4:])]
+}
 
 // Keys encodes the table's parts, for a number of partitions.
 func (t *Table) Keys(pool *value.Pool, partitions int) *Keys {
-	const sampled = 1 << 10
-	k := &Keys{partitions: partitions}
-	for part, dictionary := range t.parts {
-		values := dictionary.Values()
-		byNumber := encodedPart{ends: make([]uint32, len(values)+1)}
-		for id, v := range values {
-			if id == sampled { // growing by append's small steps would copy millions of parts many times over
-				byNumber.bytes = slices.Grow(byNumber.bytes, min(len(byNumber.bytes)/sampled+2, rankingBytes)*len(values))
-			}
-			byNumber.bytes = pool.AppendKey(byNumber.bytes, t.types[part], v)
-			byNumber.ends[id+1] = uint32(len(byNumber.bytes))
-		}
-		k.parts = append(k.parts, byNumber.ranked(partitions > 1))
+	k := &Keys{partitions: partitions, parts: make([]encodedPart, len(t.parts))}
+	for i, dictionary := range t.parts {
+		k.parts[i].encode(pool, t.types[i], dictionary.Values(), partitions > 1)
 	}
 	return k
 }
 
-func (p *encodedPart) ranked(hashed bool) encodedPart {
-	count := len(p.ends) - 1
-	r := encodedPart{ranks: make([]uint32, count), ends: make([]uint32, count+1), bytes: make([]byte, 0, len(p.bytes)+shuffle.Slack)}
-	for rank, item := range order.ByBytes(count, p.key) {
-		r.bytes = shuffle.AppendShort(r.bytes, p.key(item.Index))
-		r.ranks[item.Index], r.ends[rank+1] = uint32(rank), uint32(len(r.bytes))
-	}
-	if hashed {
-		r.hashes = make([]shuffle.KeyHash, count)
-		for rank := range r.hashes {
-			r.hashes[rank] = shuffle.HashOf(r.key(uint32(rank)))
+func (p *encodedPart) encode(pool *value.Pool, t value.Type, values []value.Value, hashed bool) {
+	slots := unchecked.Table[slot](len(values))
+	p.byNumber = unchecked.Table[ranked](len(values))
+	for id, v := range values {
+		start, s := len(p.long), &slots[id]
+		if cap(p.long)-start < len(s) { // append's small steps would copy millions of parts many times over
+			p.long = slices.Grow(p.long, start+4*len(s))
 		}
-	}
-	return r
-}
-
-// Rank replaces the numbers in a column for each part by their ranks, which the other methods take.
-func (k *Keys) Rank(ids [][]uint32) {
-	for i, column := range ids {
-		ranks := k.parts[i].ranks
-		for row, id := range column {
-			column[row] = ranks[id]
+		p.long = pool.AppendKey(p.long, t, v)
+		key := p.long[start:]
+		if hashed {
+			p.byNumber[id].hash = shuffle.HashOf(key)
 		}
-	}
-}
-
-// Prefetch brings some rows' keys into the cache, in loops whose waits for memory overlap.
-func (k *Keys) Prefetch(ranks [][]uint32) {
-	const cached = 1 << 12
-	for i := range k.parts {
-		part := &k.parts[i]
-		if len(part.ranks) < cached {
+		if len(key) <= lengthAt {
+			*s, p.long = slot(key[:len(s)]), p.long[:start]
+			s[lengthAt] = byte(len(key))
 			continue
 		}
-		k.starts = value.Sized(k.starts, len(ranks[i]))
-		for row, rank := range ranks[i] {
-			k.starts[row] = part.ends[rank]
-		}
-		var touched byte
-		for _, start := range k.starts {
-			touched += part.bytes[start]
-		}
-		k.touched = touched
+		binary.LittleEndian.PutUint64(s[:], uint64(len(p.long))<<32|uint64(start))
+		s[lengthAt] = longPart
+	}
+	sorted := p.sort(t, values, slots)
+	p.byRank = unchecked.Table[slot](len(values))
+	for rank, item := range sorted {
+		p.byRank[rank] = slots[item.Index]
+	}
+	for rank, item := range sorted {
+		p.byNumber[item.Index].rank = uint32(rank)
 	}
 }
 
-// Append appends a row's key.
-func (k *Keys) Append(dst []byte, ranks [][]uint32, row int) []byte {
-	for i := range k.parts {
-		dst = append(dst, k.parts[i].key(ranks[i][row])...)
+// sort goes by the words themselves where they are in the order of the keys.
+func (p *encodedPart) sort(t value.Type, values []value.Value, slots []slot) []order.Item {
+	if t == value.Text || !value.MagnitudeOf(values).IsFixed() {
+		return order.ByBytes(len(values), func(id uint32) []byte { return p.bytes(&slots[id]) })
+	}
+	items := make([]order.Item, len(values))
+	for id, v := range values {
+		items[id] = order.Item{Word: uint64(v) ^ 1<<63, Index: uint32(id)}
+		if v == value.Missing {
+			items[id].Word = ^uint64(0)
+		}
+	}
+	order.ByWord(items, make([]order.Item, len(items)))
+	return items
+}
+
+// Load readies some rows' keys for Append, given a column of ranks for each part.
+func (k *Keys) Load(ranks [][]uint32, rows int) {
+	k.slots = value.Sized(k.slots, rows*len(k.parts))
+	for i, column := range ranks {
+		unchecked.Prefetch(k.parts[i].byRank, 1, column[:rows])
+	}
+	for i, column := range ranks {
+		slots, byRank, parts := k.slots, k.parts[i].byRank, len(k.parts)
+		for row, rank := range column[:rows] {
+			slots[row*parts+i] = byRank[rank]
+		}
+	}
+}
+
+// Append appends the key of a row that was loaded.
+func (k *Keys) Append(dst []byte, row int) []byte {
+	return k.appendFrom(dst, k.slots[row*len(k.parts):][:len(k.parts)], 0)
+}
+
+func (k *Keys) appendFrom(dst []byte, slots []slot, part int) []byte {
+	for ; part < len(slots); part++ {
+		if s, n := &slots[part], len(dst); s[lengthAt] != longPart && cap(dst)-n >= len(s) {
+			*(*slot)(dst[n : n+len(s)]) = *s
+			dst = dst[:n+int(s[lengthAt])]
+		} else {
+			dst = append(dst, k.parts[part].bytes(s)...)
+		}
 	}
 	return dst
 }
 
 // AppendRest appends a row's key, less the prefix that it shares with the row before, whose key differs, and returns that prefix's length.
-func (k *Keys) AppendRest(dst []byte, ranks [][]uint32, row int) (_ []byte, shared int) {
+func (k *Keys) AppendRest(dst []byte, row int) (_ []byte, shared int) {
+	before, slots := k.slots[(row-1)*len(k.parts):][:len(k.parts)], k.slots[row*len(k.parts):][:len(k.parts)]
 	i := 0
-	for ; ranks[i][row] == ranks[i][row-1]; i++ {
-		shared += len(k.parts[i].key(ranks[i][row]))
+	for ; slots[i] == before[i]; i++ {
+		shared += len(k.parts[i].bytes(&slots[i]))
 	}
-	key := k.parts[i].key(ranks[i][row])
-	within := shuffle.SharedLength(key, k.parts[i].key(ranks[i][row-1]))
-	shared += within
+	if slots[i][lengthAt] == longPart { // of a short part, too little would be saved
+		key := k.parts[i].bytes(&slots[i])
+		within := shuffle.SharedLength(key, k.parts[i].bytes(&before[i]))
+		if shared+within <= shuffle.MostShared {
+			return k.appendFrom(append(dst, key[within:]...), slots, i+1), shared + within
+		}
+	}
 	if shared > shuffle.MostShared {
-		return k.Append(dst, ranks, row), 0
+		i, shared = 0, 0
 	}
-	dst = shuffle.AppendShort(dst, key[within:])
-	for i++; i < len(k.parts); i++ {
-		dst = shuffle.AppendShort(dst, k.parts[i].key(ranks[i][row]))
-	}
-	return dst, shared
+	return k.appendFrom(dst, slots, i), shared
 }

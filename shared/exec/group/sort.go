@@ -4,6 +4,8 @@ import (
 	"math/bits"
 
 	"aerostat/shared/data/order"
+	"aerostat/shared/data/unchecked"
+	"aerostat/shared/data/value"
 	"aerostat/shared/exec/shuffle"
 )
 
@@ -18,12 +20,16 @@ func (k *Keys) keyBits() uint { return widthOf(Buckets) - widthOf(k.partitions) 
 // PartitionOf says which partition a bucket's keys belong to.
 func (k *Keys) PartitionOf(bucket int) int { return bucket >> k.keyBits() }
 
-// Bucket gives each row's bucket: its partition, and then the leading bits of its ranks.
-func (k *Keys) Bucket(ranks [][]uint32, buckets []uint8) {
-	k.partition(ranks, buckets)
+// Rank replaces the numbers in a column for each part by their ranks, which the other methods take.
+// It gives each row's bucket: its partition, and then the leading bits of its ranks.
+func (k *Keys) Rank(ranks [][]uint32, buckets []uint8) {
+	const batch = 1 << 10
+	for first := 0; first < len(buckets); first += batch {
+		k.rankAndPartition(ranks, first, buckets[first:min(first+batch, len(buckets))])
+	}
 	left := k.keyBits()
 	for i := 0; i < len(k.parts) && left > 0; i++ {
-		width := widthOf(len(k.parts[i].ranks))
+		width := widthOf(len(k.parts[i].byRank))
 		taken := min(width, left)
 		for row, rank := range ranks[i][:len(buckets)] {
 			buckets[row] = buckets[row]<<(taken&31) | uint8(rank>>((width-taken)&31))
@@ -35,27 +41,22 @@ func (k *Keys) Bucket(ranks [][]uint32, buckets []uint8) {
 	}
 }
 
-func (k *Keys) partition(ranks [][]uint32, partitions []uint8) {
-	if k.partitions == 1 {
-		clear(partitions)
-		return
+func (k *Keys) rankAndPartition(ids [][]uint32, first int, partitions []uint8) {
+	k.hashes = value.Sized(k.hashes, len(partitions))
+	hashes := k.hashes
+	value.Fill(hashes, shuffle.HashOf(nil))
+	for i := range k.parts {
+		unchecked.Prefetch(k.parts[i].byNumber, 1, ids[i][first:][:len(hashes)])
 	}
-	const batch = 512
-	var hashes [batch]shuffle.KeyHash
-	for first, empty := 0, shuffle.HashOf(nil); first < len(partitions); first += batch {
-		some := hashes[:min(batch, len(partitions)-first)]
-		for row := range some {
-			some[row] = empty
+	for i := range k.parts {
+		byNumber, column := k.parts[i].byNumber, ids[i][first:][:len(hashes)]
+		for row, id := range column {
+			part := &byNumber[id]
+			column[row], hashes[row] = part.rank, hashes[row].Join(part.hash)
 		}
-		for i := range k.parts {
-			parts := k.parts[i].hashes
-			for row, rank := range ranks[i][first:][:len(some)] {
-				some[row] = some[row].Join(parts[rank])
-			}
-		}
-		for row, hash := range some {
-			partitions[first+row] = uint8(hash.Partition(k.partitions))
-		}
+	}
+	for row, hash := range hashes {
+		partitions[row] = uint8(hash.Partition(k.partitions))
 	}
 }
 
@@ -66,7 +67,7 @@ func (k *Keys) Sort(ranks [][]uint32, items, scratch []order.Item) {
 	}
 	var shift uint
 	for i := len(k.parts) - 1; i >= 0; i-- {
-		width := widthOf(len(k.parts[i].ranks))
+		width := widthOf(len(k.parts[i].byRank))
 		if shift+width >= 64 {
 			shift = rerank(items, scratch)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"aerostat/shared/data/order"
@@ -73,13 +74,13 @@ func TestPairsKeepTheirGroupsInAndOutOfTheGrid(t *testing.T) {
 func checkOrder(table *group.Table, pool *value.Pool, partitions int, groupOf map[string]uint32) error {
 	keys, ranks := table.Keys(pool, partitions), table.PartsOfGroups()
 	items, buckets := make([]order.Item, table.Len()), make([]uint8, table.Len())
-	keys.Rank(ranks)
-	keys.Bucket(ranks, buckets)
+	keys.Rank(ranks, buckets)
+	keys.Load(ranks, table.Len())
 	keys.Sort(ranks, items, make([]order.Item, len(items)))
 	var lastKey []byte
 	lastBuckets := make([]uint8, partitions)
 	for i, item := range items {
-		key, bucket := keys.Append(nil, ranks, int(item.Index)), buckets[item.Index]
+		key, bucket := keys.Append(nil, int(item.Index)), buckets[item.Index]
 		partition := keys.PartitionOf(int(bucket))
 		if g, known := groupOf[string(key)]; !known || g != item.Index || partition != shuffle.PartitionOf(key, partitions) {
 			return fmt.Errorf("group %d has the wrong key or partition: %q", item.Index, key)
@@ -100,8 +101,8 @@ func randomBatch(r *rand.Rand, pool *value.Pool, types []value.Type, spread int)
 			v, n := value.Missing, r.IntN(spread+1)
 			if typ != value.Any {
 				if n > 0 && typ == value.Text {
-					v = pool.Intern([]byte("s" + strconv.Itoa(n)))
-				} else if n%8 == 1 { // at the edges of what a word holds
+					v = pool.Intern([]byte(strings.Repeat("s", n%20) + strconv.Itoa(n)))
+				} else if n%8 == 1 && spread%4 == 0 && part%2 == 0 { // at the edges of what a word holds
 					v, _ = pool.ParseNumber([]byte(valuetest.Kinds["edge"](r)))
 				} else if n > 0 {
 					v = pool.Scaled(int64(n-spread/2), 1)

@@ -102,8 +102,7 @@ func (b *backlog) orderBlocks(keys *group.Keys) {
 	buckets, places := make([]uint8, most), make([]int32, most)
 	spareIDs, spareArgs := make([]uint32, most), make([]value.Value, most)
 	for _, block := range b.blocks {
-		keys.Rank(block.ids)
-		keys.Bucket(block.ids, buckets[:block.len])
+		keys.Rank(block.ids, buckets[:block.len])
 		block.place(buckets[:block.len], places)
 		scatter(block.ids, places[:block.len], spareIDs)
 		scatter(block.args, places[:block.len], spareArgs)

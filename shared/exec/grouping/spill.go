@@ -129,18 +129,18 @@ func numberGroups(items []order.Item, groups []uint32, firsts []order.Item, coun
 // write writes a record for each item, given its group.
 func (r *run) write(ranks [][]uint32, items []order.Item, groups []uint32) {
 	r.ranks = gather(r.ranks, ranks, items)
-	r.keys.Prefetch(r.ranks)
+	r.keys.Load(r.ranks, len(items))
 	for i, g := range groups {
 		record, shared := r.out.Begin(), 0
 		if i == 0 {
-			record = r.keys.Append(record, r.ranks, i)
+			record = r.keys.Append(record, i)
 		} else {
-			record, shared = r.keys.AppendRest(record, r.ranks, i)
+			record, shared = r.keys.AppendRest(record, i)
 		}
 		r.out.Finish(r.states.Append(record, g), shared, len(record))
 		if r.states.HasRest(g) {
 			r.states.EachRest(g, func(rest []byte) {
-				key := r.keys.Append(r.out.Begin(), r.ranks, i)
+				key := r.keys.Append(r.out.Begin(), i)
 				r.out.Finish(append(key, rest...), 0, len(key))
 			})
 		}

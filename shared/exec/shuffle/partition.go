@@ -14,14 +14,14 @@ func (p PartitionID) Covers(finer PartitionID) bool {
 }
 
 // KeyHash is a polynomial in a key's bytes, so that a mapper can join it from those of the key's parts.
-type KeyHash struct{ sum, power uint64 }
+type KeyHash struct{ sum, power uint32 }
 
 // HashOf hashes some bytes of a key.
 func HashOf(bytes []byte) KeyHash {
-	const base = 0x9e3779b97f4a7c15
+	const base = 0x9e3779b1
 	hash := KeyHash{power: 1}
 	for _, b := range bytes {
-		hash = hash.Join(KeyHash{uint64(b) + 1, base})
+		hash = hash.Join(KeyHash{uint32(b) + 1, base})
 	}
 	return hash
 }
@@ -33,7 +33,7 @@ func (h KeyHash) Join(next KeyHash) KeyHash {
 
 // Partition cuts the range of hashes into equal parts.
 func (h KeyHash) Partition(partitions int) int {
-	partition, _ := bits.Mul64((h.sum^h.sum>>32)*0xd6e8feb86659fd93, uint64(partitions))
+	partition, _ := bits.Mul64(uint64(h.sum^h.sum>>16)*0xd6e8feb86659fd93, uint64(partitions))
 	return int(partition)
 }
 
