@@ -9,7 +9,7 @@ build:
 # The purego tag swaps the assembly and the unchecked loads for their plain twins.
 test:
 	go test ./...
-	go test -tags purego ./shared/data/value $(addprefix ./shared/source/,scan decode delimited jsonl) \
+	go test -tags purego ./shared/data/value $(addprefix ./shared/source/,scan decode delimited jsonl parquet) \
 		$(addprefix ./shared/exec/,group aggregate expr shuffle columnar) ./shared/sink/export
 
 lint:

@@ -132,6 +132,9 @@ func (in *interval) under(tag int) coefficients {
 
 // skip returns the first index from i on whose number may be outside.
 func (in *interval) skip(numbers []value.Value, i int) int {
+	if fixed := in.byTag[0]; fixed.count > 0 {
+		i += value.FixedWithin(numbers[i:], fixed.first, fixed.count)
+	}
 	for {
 		for uint(i) < uint(len(numbers)) && in.byTag[numbers[i].Tag()].has(numbers[i]) {
 			i++

@@ -82,6 +82,20 @@ func (p *Pool) FromFloats(out []Value, floats []byte) int {
 	return len(out)
 }
 
+// millionthsPortable is FromFloats up to the first float that FromFloat's first test does not settle.
+func millionthsPortable(out []Value, floats []byte) int {
+	const rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
+	for i := range out {
+		f := math.Float64frombits(binary.LittleEndian.Uint64(floats[8*i : 8*i+8]))
+		sum := float64(f*1e6) + rounder
+		if !(math.Abs(sum-rounder) < 1e15 && (sum-rounder)/1e6 == f) {
+			return i
+		}
+		out[i] = Value(math.Float64bits(sum)-math.Float64bits(rounder)) << tagBits
+	}
+	return len(out)
+}
+
 // ScaleAll is Scaled, in place, for a column that holds coefficients.
 func (p *Pool) ScaleAll(column []Value, scale int) {
 	var unit, limit Value

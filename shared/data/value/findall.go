@@ -32,7 +32,7 @@ type longProbe struct {
 }
 
 // probesAhead is how far past its last probe the kernel looks for buckets to prefetch.
-const probesAhead = 24
+const probesAhead = 48
 
 // FindAll is Find for a column of fields, as ParseStamps takes them. Its waits for memory overlap. It may miss
 // a long text whose hash another shares, so the caller interns what is NotFound.
@@ -70,7 +70,15 @@ func shortProbes(probes []shortProbe, data unchecked.View[byte], edges unchecked
 // probePortable looks in each probe's bucket. It moves those that must go on to the next to the front, and counts them.
 func probePortable(out []Value, buckets []bucket, probes []shortProbe) (left int) {
 	table, rows, list, mask := unchecked.Of(buckets), unchecked.Of(out), unchecked.Of(probes), uint32(len(buckets)-1)
+	var ahead [probesAhead]uint32
 	for i := range probes {
+		if i%probesAhead == 0 {
+			next := probes[i:min(i+probesAhead, len(probes))]
+			for j := range next {
+				ahead[j] = next[j].bucket
+			}
+			unchecked.Prefetch(buckets, 1, ahead[:len(next)])
+		}
 		probe := probes[i]
 		entry := table.Ref(int(probe.bucket)).entryOf(probe.key)
 		*rows.Ref(int(probe.row)) = Value(entry) - 1

@@ -50,7 +50,7 @@ func takeBitsByFours(out, times []Value, shift, mask uint64, factor Value) (done
 // millionthsByFours stops before a float that has more than six decimals, or more than 15 digits with those.
 func millionthsByFours(out []Value, floats []byte) (done int) {
 	if done = len(out) &^ 3; done == 0 || !unchecked.HasAVX2 {
-		return 0
+		return millionthsPortable(out, floats)
 	}
 	_ = floats[8*done-1]
 	return millionthsAVX2(out[:done], &floats[0])
@@ -83,3 +83,13 @@ func probeBuckets(out []Value, buckets []bucket, probes []shortProbe) int {
 
 //go:noescape
 func probeAVX2(out *Value, buckets []bucket, probes []shortProbe) int
+
+func within(column []Value, least, greatest Value) int {
+	if !unchecked.HasAVX2 {
+		return withinPortable(column, least, greatest)
+	}
+	return withinAVX2(column, least, greatest, Missing)
+}
+
+//go:noescape
+func withinAVX2(column []Value, least, greatest, missing Value) int

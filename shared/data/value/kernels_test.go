@@ -1,7 +1,9 @@
 package value
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -28,6 +30,25 @@ func TestMatchingEqualsItsPlainLoop(t *testing.T) {
 		}
 		if got, want := CountMissing(column), matchingFrom(0, 0, make([]int32, len(column)), column, Missing, False); got != want {
 			t.Fatalf("%v: counted %d missing, want %d", column, got, want)
+		}
+	}
+}
+
+func TestFixedWithinStopsAtTheFirstOtherNumber(t *testing.T) {
+	r := rand.New(rand.NewPCG(17, 18))
+	for range 2000 {
+		first, count := r.Int64N(200)-100, 1+r.Int64N(100)
+		column := make([]Value, r.IntN(70))
+		for i := range column {
+			column[i] = []Value{Missing, Value(first+r.Int64N(count)) << tagBits}[min(r.IntN(5), 1)]
+		}
+		want := len(column)
+		if at := r.IntN(100); at < want {
+			column[at], want = []Value{Value(first-1) << tagBits, Value(first+count) << tagBits, Value(first)<<tagBits | 8, Missing - 1}[r.IntN(4)], at
+		}
+		got, twin := FixedWithin(column, first, uint64(count)), withinPortable(column, Value(first)<<tagBits, Value(first+count-1)<<tagBits)
+		if got != want&^7 || twin != got {
+			t.Fatalf("%x in %d from %d: got %d, and by the twin %d, want %d", column, count, first, got, twin, want&^7)
 		}
 	}
 }
@@ -160,15 +181,56 @@ func randomFixed(r *rand.Rand, point bool) []byte {
 	return number
 }
 
+// The Go twins finish what a kernel leaves, so the other tests would pass a kernel that took nothing.
+func TestEachKernelTakesUsualFields(t *testing.T) {
+	if _, n := countBySixteens(make([]Value, 16), 0); n == 0 {
+		t.Skip("this build or processor has no kernels")
+	}
+	column := func(fields ...string) (data []byte, edges []uint32) {
+		edges = []uint32{0}
+		for _, field := range fields {
+			data = append(append(data, field...), ',')
+			edges = append(edges, uint32(len(data)))
+		}
+		return slices.Grow(data, 32), edges
+	}
+	out := make([]Value, 4)
+	data, edges := column("2024-01-31 23:59:59", "1999-12-01T00:00:00Z", "2024-02-28", "2024-11-30 12:00:00\r")
+	if zoned, local := stampsByTwos(out, data, edges, 1, 'Z'), stampsByTwos(out, data, edges, 1, '\r'); zoned != 4 || local != 0 {
+		t.Errorf("the kernel took %d stamps, and %d with no Z allowed", zoned, local)
+	}
+	data, edges = column("0", "-12.5", "12345678.123456", "-0.000001")
+	if done := fixedByFours(out, data, edges, 1, Spellings{Point: true}); done != 4 {
+		t.Errorf("the kernel took %d numbers", done)
+	}
+}
+
+func TestFromFloatsEqualsFromFloat(t *testing.T) {
+	r, pool := rand.New(rand.NewPCG(19, 20)), NewPool()
+	for range 2000 {
+		var raw []byte
+		want := make([]Value, r.IntN(20))
+		for i := range want {
+			f := float64(r.Int64N(powersOfTen[r.IntN(18)])*int64(1-2*r.IntN(2))) / float64(powersOfTen[r.IntN(8)])
+			raw, want[i] = binary.LittleEndian.AppendUint64(raw, math.Float64bits(f)), pool.FromFloat(f)
+		}
+		got, twin := make([]Value, len(want)), make([]Value, len(want))
+		pool.FromFloats(got, raw)
+		if n := millionthsPortable(twin, raw); !slices.Equal(got, want) || !slices.Equal(twin[:n], want[:n]) || n < len(want) && want[n].Tag() == 0 && max(want[n], -want[n]) < 1e9*One {
+			t.Fatalf("got %x, and by the twin %x, want %x", got, twin[:n], want)
+		}
+	}
+}
+
 func TestKernelsUnderEmulation(t *testing.T) {
 	qemu, err := exec.LookPath("qemu-aarch64")
 	if err != nil || runtime.GOARCH == "arm64" {
 		t.Skip("needs qemu-aarch64 on another processor")
 	}
-	cmd := exec.CommandContext(t.Context(), "go", "test", "-exec", qemu, "-v", "-run", "TestMatching", ".")
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-exec", qemu, "-v", "-run", "TestMatching|TestParseStamps|TestParseFixed|TestMagnitude|TestAPoolFinds|TestEachKernel", ".")
 	cmd.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	out, err := cmd.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "--- PASS: TestMatchingEqualsItsPlainLoop") {
+	if err != nil || !strings.Contains(string(out), "--- PASS: TestEachKernelTakesUsualFields") {
 		t.Fatalf("%v\n%s", err, out)
 	}
 }

@@ -22,7 +22,10 @@ func CountMissing(column []Value) int { return Count(column, Missing) }
 // Count counts the values that are mark.
 func Count(column []Value, mark Value) int {
 	done, n := countBySixteens(column, mark)
-	for _, v := range column[done:] {
+	for column = column[done:]; len(column) >= 4; column = column[4:] {
+		n += int(FromBool(column[0] == mark) + FromBool(column[1] == mark) + FromBool(column[2] == mark) + FromBool(column[3] == mark))
+	}
+	for _, v := range column {
 		n += int(FromBool(v == mark))
 	}
 	return n

@@ -50,3 +50,28 @@ next:
 	LSR  $2, R0
 	MOVD R0, ret+56(FP)
 	RET
+
+// func countNEON(column []Value, mark Value) int
+TEXT ·countNEON(SB), NOSPLIT, $0-40
+	MOVD  column_base+0(FP), R0
+	MOVD  column_len+8(FP), R1
+	MOVD  mark+24(FP), R2
+	VDUP  R2, V16.D2
+	VMOVI $0, V17.B16
+
+next:
+	VLD1.P 64(R0), [V0.D2, V1.D2, V2.D2, V3.D2]
+	VCMEQ  V16.D2, V0.D2, V0.D2
+	VCMEQ  V16.D2, V1.D2, V1.D2
+	VCMEQ  V16.D2, V2.D2, V2.D2
+	VCMEQ  V16.D2, V3.D2, V3.D2
+	VADD   V1.D2, V0.D2, V0.D2
+	VADD   V3.D2, V2.D2, V2.D2
+	VADD   V2.D2, V0.D2, V0.D2
+	VSUB   V0.D2, V17.D2, V17.D2
+	SUB    $8, R1
+	CBNZ   R1, next
+
+	VADDP V17.D2, V17.D2, V17.D2
+	FMOVD F17, ret+32(FP)
+	RET

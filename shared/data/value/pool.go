@@ -116,14 +116,6 @@ func (p *Pool) Find(text []byte) (Value, bool) {
 	return Value(slot.entry) - 1, slot.entry != 0
 }
 
-// Guess is Find with no branch and no check: the caller compares the texts. It may miss a text that the pool has, and misses all short ones.
-func (p *Pool) Guess(text []byte) Value {
-	hash, mask := uint32(xxh3.Hash(text)), uint32(len(p.slots)-1)
-	first, second := p.slots[hash&mask], p.slots[(hash+1)&mask]
-	entry := second.entry ^ (second.entry^first.entry)&-uint32(FromBool(first.hash == hash))
-	return Value(entry) - 1
-}
-
 // probe returns the slot that holds a text, or the free one where it belongs.
 func (p *Pool) probe(text []byte) (*poolSlot, uint32) {
 	hash := uint32(xxh3.Hash(text))

@@ -143,10 +143,7 @@ func (b *Batcher) Emit(block Block, failed ...Failed) error {
 
 func (b *Batcher) decodeColumns() {
 	evidence := &b.Extent.Evidence
-	if pool := b.pool(); pool != b.batch.Pool {
-		b.batch.Pool = pool
-		clear(b.decoders)
-	}
+	b.batch.Pool = b.pool()
 	if len(evidence.Files) == 0 || evidence.Files[len(evidence.Files)-1].Name != b.file.Name {
 		evidence.BeginFile(b.file.Name, len(b.columns))
 	}
@@ -199,8 +196,9 @@ func (b *Batcher) decodeColumn(i int, out []value.Value) {
 // decoderFor readies a column's decoder for the file being read.
 func (b *Batcher) decoderFor(i int) *Decoder {
 	evidence := &b.Extent.Evidence
-	if b.decoders[i] == nil {
+	if old := b.decoders[i]; old == nil || old.pool != b.batch.Pool {
 		b.decoders[i] = newDecoder(&b.columns[i], &b.Scan.Settings, b.file.meaning(i), b.batch.Pool, &evidence.Extremes[i])
+		b.decoders[i].varied = old != nil && old.isVaried()
 	}
 	d := b.decoders[i]
 	if d.file != b.file {

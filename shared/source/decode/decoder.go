@@ -20,6 +20,8 @@ type Decoder struct {
 	notation *cell.Notation // of the file being read
 	extremes *cell.Extremes
 	carried  bool
+	// varied says that the column had many spellings under an earlier pool, so that learning them again would not pay.
+	varied bool
 
 	// before is the notation of the file before, until this one's first fields are seen.
 	before *cell.Notation
@@ -146,12 +148,11 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		}
 		return d.stampRun, d.recall
 	}
-	const fewNumbers = 1 << 12 // past which finding one waits for memory longer than reading it takes
-	if len(d.values)+d.heldBack > fewNumbers && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
+	if d.isVaried() && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
 		(d.file.Unquote != nil || !hasQuote(fields)) {
 		return d.numberRun, d.readAnew
 	}
-	if d.typ == value.Text && (d.full() || len(d.values) > fewTexts) {
+	if d.typ == value.Text && (d.varied || d.full() || len(d.values) > fewTexts) {
 		if d.carried && d.readsPlainText() {
 			return d.carriedRun, d.readVerbatim
 		}
@@ -163,10 +164,8 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		return func(_ *scan.Column, _ []value.Value, row int) int { return row }, d.readAnew
 	}
 	if len(first) > shortField && len(fields.Field(len(out)-1)) > shortField {
-		for row := range out {
-			out[row] = d.fields.Guess(fields.Field(row))
-		}
-		return d.guessedRun, d.recall
+		d.fields.FindAll(out, fields.Data, fields.Edges, fields.Stride)
+		return d.foundRun, d.recall
 	}
 	return d.short.find, d.recall
 }
@@ -179,6 +178,9 @@ func hasQuote(fields *scan.Column) bool {
 	}
 	return bytes.IndexByte(fields.Data[start:end], '"') >= 0
 }
+
+// isVaried holds once finding a number waits for memory longer than reading it takes.
+func (d *Decoder) isVaried() bool { return d.varied || len(d.values)+d.heldBack > 1<<12 }
 
 func (d *Decoder) full() bool {
 	return len(d.values) >= mostSpellings || d.fields.Bytes() >= mostSpellingBytes
@@ -197,9 +199,9 @@ func (d *Decoder) dateRun(fields *scan.Column, out []value.Value, row int) int {
 	return row
 }
 
-// guessedRun checks the guesses in out. Guessing first, in a pass of its own, lets cache misses overlap.
-func (d *Decoder) guessedRun(fields *scan.Column, out []value.Value, row int) int {
-	for ; row < len(out) && out[row] >= 0 && string(d.fields.Text(out[row])) == string(fields.Field(row)); row++ {
+// foundRun turns the entries of the parse cache, which are in out, into their values.
+func (d *Decoder) foundRun(_ *scan.Column, out []value.Value, row int) int {
+	for ; row < len(out) && out[row] != value.NotFound; row++ {
 		out[row] = d.values[out[row]]
 	}
 	return row

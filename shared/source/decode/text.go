@@ -1,7 +1,7 @@
 package decode
 
 import (
-	"encoding/binary"
+	"math/bits"
 
 	"aerostat/shared/data/cell"
 	"aerostat/shared/data/unchecked"
@@ -13,11 +13,12 @@ import (
 // and format, and are neither quotes, escapes nor padding.
 func unplain(word uint64) uint64 {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	within := func(seven, least, greatest uint64) uint64 {
-		return (seven + (0x80-least)*ones) &^ (seven + (0x7f-greatest)*ones)
-	}
 	seven := word &^ tops
-	return (word | ^(within(seven, '-', ':') | within(seven|0x20*ones, 'a', 'z') | within(seven, '_', '_'))) & tops
+	lower := seven | 0x20*ones
+	// Adding 0x80 less a bound carries into the top bit of each byte that reaches the bound.
+	figures := (seven + (0x80-'-')*ones) ^ (seven + (0x80-';')*ones)
+	letters := (lower + (0x80-'a')*ones) ^ (lower + (0x80-'{')*ones)
+	return (word | ((seven^'_'*ones)+0x7f*ones)&^(figures|letters)) & tops
 }
 
 // readsPlainText reports whether a field of plain bytes that is no marker is its own value.
@@ -47,23 +48,39 @@ func (d *Decoder) carriedRun(fields *scan.Column, out []value.Value, row int) in
 }
 
 // copyPlain joins fields, from a row on, while they are plain and there is room. It returns their number.
-func copyPlain(texts []byte, ends []uint32, fields *scan.Column, row int) int {
+func copyPlain(texts []byte, ends []uint32, fields *scan.Column, row int) (n int) {
+	const stretch = 32 // what is copied past a field that is not plain is copied again
+	for at := uint32(0); n < len(ends); at = ends[n-1] {
+		some := ends[n:min(n+stretch, len(ends))]
+		joined := join(texts, at, some, fields, row+n)
+		if joined == 0 {
+			break
+		}
+		plainEnd := at + uint32(plainLength(texts[at:some[joined-1]]))
+		for joined > 0 && some[joined-1] > plainEnd {
+			joined--
+		}
+		n += joined
+		if joined < len(some) {
+			break
+		}
+	}
+	return n
+}
+
+// join copies fields to texts, up to the first that is empty, a marker, or too long.
+func join(texts []byte, end uint32, ends []uint32, fields *scan.Column, row int) int {
 	const step = 16
-	data, edges, stride, end := unchecked.Of(fields.Data), unchecked.Of(fields.Edges), fields.Stride, uint32(0)
+	data, edges, stride := unchecked.Of(fields.Data), unchecked.Of(fields.Edges), fields.Stride
 	for i, edge := 0, row*stride; i < len(ends); i, edge = i+1, edge+stride {
 		start := edges.At(edge)
 		length := edges.At(edge+1) - start - 1
 		if int(end+length)+step > len(texts) || length <= longestMarker && !isPlain(fields.Field(row+i)) {
 			return i
 		}
-		for at := uint32(0); at < length; at += step {
-			low, high, masks := unchecked.Word(data, start+at), unchecked.Word(data, start+at+8), &fieldMasks[min(length-at, step)]
-			if unplain(low)&masks[0]|unplain(high)&masks[1] != 0 {
-				return i
-			}
-			to := texts[end+at:][:step]
-			binary.LittleEndian.PutUint64(to, low)
-			binary.LittleEndian.PutUint64(to[8:], high)
+		*unchecked.Block(unchecked.Of(texts), int(end)) = *unchecked.Block(data, int(start))
+		if length > step {
+			copy(texts[end:], fields.Data[start:start+length])
 		}
 		end += length
 		ends[i] = end
@@ -73,12 +90,16 @@ func copyPlain(texts []byte, ends []uint32, fields *scan.Column, row int) int {
 
 const longestMarker = uint32(len("null"))
 
-// isPlain takes a field of a block, which can be read past its end.
-func isPlain(field []byte) bool {
-	for at := 0; at < len(field); at += 8 {
-		if unplain(unchecked.Word(unchecked.Of(field), uint32(at)))&scan.PrefixMasks[min(len(field)-at, 8)] != 0 {
-			return false
+// plainLength counts the plain bytes at the start of a text, which can be read past its end.
+func plainLength(text []byte) int {
+	for at := 0; at < len(text); at += 8 {
+		if others := unplain(unchecked.Word(unchecked.Of(text), uint32(at))); others != 0 {
+			return min(at+bits.TrailingZeros64(others)/8, len(text))
 		}
 	}
-	return len(field) > 0 && (len(field) > int(longestMarker) || !cell.IsMarker(field))
+	return len(text)
+}
+
+func isPlain(field []byte) bool {
+	return len(field) > 0 && plainLength(field) == len(field) && (len(field) > int(longestMarker) || !cell.IsMarker(field))
 }

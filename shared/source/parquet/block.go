@@ -76,6 +76,9 @@ func (c *column) show(pool *value.Pool, row int) string {
 	return string(pool.Format(nil, c.field.typ, v[0]))
 }
 
+// isByteArrays holds for a field whose texts are stored as they are, each with its own length.
+func (f *field) isByteArrays() bool { return f.convert == nil && f.spell == nil && f.width == 0 }
+
 // text is good until the next call.
 func (c *column) text(raw []byte) []byte {
 	if c.field.spell == nil {
@@ -92,7 +95,7 @@ func (c *column) spell(raw []byte) []byte {
 // decodeTexts shows the block's texts to the decoder, which has its own ways to know one that it has met.
 func (c *column) decodeTexts(d *decode.Decoder, out []value.Value) []decode.Failed {
 	switch {
-	case c.field.spell != nil || c.count == 0:
+	case !c.field.isByteArrays() || c.count == 0:
 		texts := d.NewTexts()
 		for row := range out {
 			raw, present := c.raw(row)
@@ -103,7 +106,7 @@ func (c *column) decodeTexts(d *decode.Decoder, out []value.Value) []decode.Fail
 		}
 		return d.Listed(texts, out)
 	case !c.indexed && !c.hasNulls:
-		return d.Fields(c.fields(&c.values, c.first, c.count), out)
+		return d.Fields(c.values.fields(c.first, c.count), out)
 	}
 	from := &c.values
 	if c.indexed {
@@ -111,30 +114,18 @@ func (c *column) decodeTexts(d *decode.Decoder, out []value.Value) []decode.Fail
 	}
 	c.edges = value.Sized(c.edges, 2*len(out))
 	for row, i := 0, 0; row < len(out); row++ {
-		var start, end uint32
-		switch {
-		case c.hasNulls && !c.present.has(row):
-			i--
-		case c.indexed:
-			start, end = from.span(int(c.entries[i]))
-		default:
-			start, end = from.span(c.first + i)
+		if c.hasNulls && !c.present.has(row) {
+			c.edges[2*row], c.edges[2*row+1] = 0, 1
+			continue
 		}
-		c.edges[2*row], c.edges[2*row+1] = start, end+1
+		at := c.first + i
+		if c.indexed {
+			at = int(c.entries[i])
+		}
+		c.edges[2*row], c.edges[2*row+1] = from.edges[2*at], from.edges[2*at+1]
 		i++
 	}
 	return d.Fields(scan.Column{Data: from.data[:cap(from.data)], Edges: c.edges, Stride: 2, Rows: len(out)}, out)
-}
-
-// fields shows some consecutive texts where they lie.
-func (c *column) fields(from *cells, first, count int) scan.Column {
-	c.edges = value.Sized(c.edges, 2*count)
-	edges := c.edges
-	for i := range count {
-		start, end := from.span(first + i)
-		edges[2*i], edges[2*i+1] = start, end+1
-	}
-	return scan.Column{Data: from.data[:cap(from.data)], Edges: edges, Stride: 2, Rows: count}
 }
 
 func (c *column) convert(d *decode.Decoder, out []value.Value) (failed []decode.Failed) {

@@ -74,9 +74,9 @@ func (c *column) beginDictionary(d *decode.Decoder) {
 	dict := &c.dictionary
 	dict.decoded, dict.decoder = value.Sized(dict.decoded, 1<<dict.indexBits()), d
 	value.Fill(dict.decoded, undecoded)
-	for first := 0; c.field.convert == nil && c.field.spell == nil && first < dict.count; first += blockRows {
+	for first := 0; c.field.isByteArrays() && first < dict.count; first += blockRows {
 		count := min(blockRows, dict.count-first)
-		d.Known(c.fields(&dict.cells, first, count), dict.decoded[first:][:count])
+		d.Known(dict.fields(first, count), dict.decoded[first:][:count])
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/plain"
 	"github.com/parquet-go/parquet-go/format"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
+	"aerostat/shared/source/scan"
 )
 
 // cells is the values of a page or a dictionary, without its nulls, in one layout whatever their encoding was.
@@ -21,36 +23,33 @@ type cells struct {
 	// data has padding after it, if it has texts.
 	data  []byte
 	count int
-	// width is the size of each. If it is 0, value i lies from offsets[i]+gap to offsets[i+1].
-	width   int
-	offsets []uint32
-	gap     uint32
+	// width is the size of each. If it is 0, each has two edges, as a scan.Column's fields do.
+	width int
+	edges []uint32
 
 	// The rest is room for decoding.
-	bytes  []byte
-	int64s []int64
+	bytes   []byte
+	int64s  []int64
+	offsets []uint32
 }
 
 func (c *cells) at(i int) []byte {
 	if c.width > 0 {
 		return c.data[i*c.width:][:c.width]
 	}
-	return c.data[c.offsets[i]+c.gap : c.offsets[i+1]]
+	return c.data[c.edges[2*i] : c.edges[2*i+1]-1]
 }
 
-// span is where a value lies in data.
-func (c *cells) span(i int) (start, end uint32) {
-	if c.width > 0 {
-		return uint32(i * c.width), uint32((i + 1) * c.width)
-	}
-	return c.offsets[i] + c.gap, c.offsets[i+1]
+// fields shows some consecutive byte arrays where they lie.
+func (c *cells) fields(first, count int) scan.Column {
+	return scan.Column{Data: c.data[:cap(c.data)], Edges: c.edges[2*first:][:2*count], Stride: 2, Rows: count}
 }
 
 var errTooMany = errors.New("a page has more values than it claims")
 
 // decode takes a page that has at most so many values.
 func (c *cells) decode(f *field, how format.Encoding, src []byte, most int) (err error) {
-	c.width, c.gap, c.count = f.width, 0, 0
+	c.width, c.count, c.edges = f.width, 0, c.edges[:0]
 	switch {
 	case len(src) == 0:
 		return nil
@@ -63,7 +62,7 @@ func (c *cells) decode(f *field, how format.Encoding, src []byte, most int) (err
 	default:
 		err = c.decodeByLibrary(f, how, src, most)
 	}
-	c.count = len(c.offsets) - 1
+	c.count = len(c.edges) / 2
 	if c.width > 0 {
 		c.count = len(c.data) / c.width
 	}
@@ -73,16 +72,20 @@ func (c *cells) decode(f *field, how format.Encoding, src []byte, most int) (err
 // findByteArrays goes through values that each follow their length.
 func (c *cells) findByteArrays(src []byte, most int) {
 	const lengthBytes = 4
-	offsets := value.Sized(c.offsets, min(most, len(src)/lengthBytes)+1)
-	found, at := 1, 0
-	for offsets[0] = 0; found < len(offsets) && at+lengthBytes <= len(src); found++ {
-		at += lengthBytes + int(binary.LittleEndian.Uint32(src[at:]))
-		if at > len(src) {
+	edges, data := value.Sized(c.edges, 2*min(most, len(src)/lengthBytes)), unchecked.Of(src)
+	found, at := 0, 0
+	for found+1 < len(edges) && at+lengthBytes <= len(src) {
+		length := uint32(unchecked.Word(data, uint32(at)))
+		step := lengthBytes + int(length)
+		if at+step > len(src) {
 			break
 		}
-		offsets[found] = uint32(at)
+		// While lengths repeat, as those of codes do, no load waits for the one before.
+		for ; found+1 < len(edges) && at+step <= len(src) && uint32(unchecked.Word(data, uint32(at))) == length; found, at = found+2, at+step {
+			edges[found], edges[found+1] = uint32(at+lengthBytes), uint32(at+step+1)
+		}
 	}
-	c.data, c.offsets, c.gap = src, offsets[:found], lengthBytes
+	c.data, c.edges = src, edges[:found]
 }
 
 // decodeBooleans gives each a byte.
@@ -152,6 +155,9 @@ func (c *cells) decodeByLibrary(f *field, how format.Encoding, src []byte, most 
 		_, c.bytes, err = recode(from.DecodeDouble, to.EncodeDouble, src, nil, c.bytes)
 	case format.ByteArray:
 		c.bytes, c.offsets, err = from.DecodeByteArray(c.bytes[:0], src, c.offsets[:0])
+		for i := 1; i < len(c.offsets); i++ {
+			c.edges = append(c.edges, c.offsets[i-1], c.offsets[i]+1)
+		}
 	default:
 		c.bytes, err = from.DecodeFixedLenByteArray(c.bytes[:0], src, c.width)
 	}

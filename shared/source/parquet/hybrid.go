@@ -94,6 +94,6 @@ func (h *hybrid) read(out []uint32) error {
 // unpack fills out with whole groups.
 func (h *hybrid) unpack(out []uint32) {
 	size := len(out) / 8 * int(h.width)
-	bitpack.Unpack(out, h.data[:size], h.width)
+	bitpack.Unpack(out, h.data[:cap(h.data)], h.width)
 	h.data = h.data[min(size, len(h.data)):]
 }

@@ -87,7 +87,7 @@ func (x *index) build(data []byte, k *kernel) {
 // classifyPlain finds the separators if data has no rare byte. After a block that had one, it does not try.
 func (x *index) classifyPlain(data []byte, k *kernel) bool {
 	whole := len(x.chunks) - 1
-	if k.classifyPlain == nil || x.hasRare || x.delimiter == Spaces || whole == 0 {
+	if x.hasRare || x.delimiter == Spaces || whole == 0 {
 		return false
 	}
 	lineFeeds, rare, nonASCII := k.classifyPlain(data, x.chunks[:whole], byte(x.delimiter))

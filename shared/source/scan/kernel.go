@@ -23,14 +23,14 @@ type kernel struct {
 	// classify describes the first len(chunks) × chunkBytes bytes and counts their line feeds. Its
 	// other results are not zero if it met such a byte.
 	classify func(data []byte, chunks []chunk, delimiter, other byte) (lineFeeds int, returns, quotes, nonASCII, nuls uint64)
-	// classifyPlain, if set, is a quicker classify that gives only the separators. It is of no use
+	// classifyPlain is a quicker classify that gives only the separators. It is of no use
 	// if it finds a rare byte: a return, a quote or a NUL.
 	classifyPlain func(data []byte, chunks []chunk, delimiter byte) (lineFeeds int, rare, nonASCII uint64)
 	// flatten writes the position just after each separator, and returns their number.
 	flatten func(chunks []chunk, edges []uint32) int
 }
 
-var portable = kernel{"portable", classifyPortable, nil, flattenPortable}
+var portable = kernel{"portable", classifyPortable, classifyPlainPortable, flattenPortable}
 
 // flattenSlack is how many entries past the last edge flatten may overwrite.
 const flattenSlack = 32
@@ -71,22 +71,43 @@ func classifyPortable(data []byte, chunks []chunk, delimiter, other byte) (lineF
 	return lineFeeds, returns, quotes, nonASCII & topBits, nuls
 }
 
+// classifyPlainPortable leaves the rare bytes and the count to the library, which has vector code for most processors.
+func classifyPlainPortable(data []byte, chunks []chunk, delimiter byte) (lineFeeds int, rare, nonASCII uint64) {
+	data = data[:len(chunks)*chunkBytes]
+	if bytes.IndexByte(data, '\r') >= 0 || bytes.IndexByte(data, '"') >= 0 || bytes.IndexByte(data, 0) >= 0 {
+		return 0, 1, 0
+	}
+	delimiters := uint64(delimiter) * everyByte
+	for i := range chunks {
+		text := (*[chunkBytes]byte)(data[i*chunkBytes:])
+		others := func(at int) uint64 {
+			word := binary.LittleEndian.Uint64(text[at:])
+			nonASCII |= word
+			return nonZero(word^delimiters) & nonZero(word^'\n'*everyByte) & topBits
+		}
+		chunks[i].separators = ^transposed(others(0)>>7 | others(8)>>6 | others(16)>>5 | others(24)>>4 |
+			others(32)>>3 | others(40)>>2 | others(48)>>1 | others(56))
+	}
+	return bytes.Count(data, []byte{'\n'}), 0, nonASCII & topBits
+}
+
+// nonZero says, in the top bit of each byte, whether that has any.
+func nonZero(word uint64) uint64 { return word&^topBits + ^uint64(topBits) | word }
+
 // chunkWords is a chunk's bytes, the first of each word in its lowest place.
 type chunkWords [chunkBytes / 8]uint64
 
 // matches sets bit i if byte i is b.
 func (w *chunkWords) matches(b byte) uint64 {
 	pattern := uint64(b) * everyByte
-	differs := func(word uint64) uint64 { // in the top bit of each byte
-		word ^= pattern
-		return (word&^topBits + ^uint64(topBits) | word) & topBits
-	}
-	// This has a row of bits for each place in a word. Swapping ever larger squares makes those the columns.
-	mask := differs(w[0])>>7 | differs(w[1])>>6 | differs(w[2])>>5 | differs(w[3])>>4 |
-		differs(w[4])>>3 | differs(w[5])>>2 | differs(w[6])>>1 | differs(w[7])
-	mask = swapBits(mask, 0x00aa00aa00aa00aa, 7)
-	mask = swapBits(mask, 0x0000cccc0000cccc, 14)
-	return ^swapBits(mask, 0x00000000f0f0f0f0, 28)
+	differs := func(word uint64) uint64 { return nonZero(word^pattern) & topBits }
+	return ^transposed(differs(w[0])>>7 | differs(w[1])>>6 | differs(w[2])>>5 | differs(w[3])>>4 |
+		differs(w[4])>>3 | differs(w[5])>>2 | differs(w[6])>>1 | differs(w[7]))
+}
+
+// transposed takes a row of bits for each place in a word. Swapping ever larger squares makes those the columns.
+func transposed(mask uint64) uint64 {
+	return swapBits(swapBits(swapBits(mask, 0x00aa00aa00aa00aa, 7), 0x0000cccc0000cccc, 14), 0x00000000f0f0f0f0, 28)
 }
 
 // swapBits exchanges some bits with those a distance above them.
