@@ -137,3 +137,22 @@ func TestCopyingDistinctTextsKeepsThePoolSmall(t *testing.T) {
 		t.Errorf("%d rows in %d segments", written.Rows, len(written.Segments))
 	}
 }
+
+func TestRowsThatStartInOrderAreSortedWithThoseThatFollow(t *testing.T) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		types := rowtest.Types(r, 1+r.IntN(3))
+		rows, order := rowtest.Rows(r, types, 9000), rowtest.Order(r, types)
+		inOrder := min(r.IntN(12_000), len(rows))
+		copy(rows, rowtest.Sorted(rows[:inOrder], order))
+		sorted := plan.Exchange{Kind: plan.Sorted, Input: slots(types...), Order: order}
+		h := newHarness(t, []int{200_000, 1 << 30}[seed/2%2], sorted, sorted)
+		steps := []*plan.Step{write(0), write(1)}[:1+seed%2]
+		h.scanRows(types, rows, steps...)
+		for exchange := range steps {
+			if !rowtest.Equal(h.rows(exchange), rowtest.Sorted(rows, order)) {
+				t.Fatalf("seed %d: %d rows came in order, and the result is not", seed, inOrder)
+			}
+		}
+	}
+}

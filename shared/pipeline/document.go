@@ -17,7 +17,7 @@ import (
 
 // FormatVersion is that of all that a run keeps in the work store and in a cache. It is part of every
 // cache key, so raise it with any change to those formats, or to what a scan makes of the same bytes.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // A document is one line: the format version, a checksum, and JSON. A flipped digit in a receipt
 // would otherwise be a wrong count.

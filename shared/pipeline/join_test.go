@@ -3,11 +3,15 @@ package pipeline_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"aerostat/shared/exec/shuffle"
 	"aerostat/shared/pipeline"
+	"aerostat/shared/pipeline/local"
 	"aerostat/shared/pipeline/scheduler"
+	"aerostat/shared/sink/export"
 	"aerostat/shared/store"
 	"aerostat/shared/store/storetest"
 )
@@ -102,5 +106,29 @@ func TestAJoinAndAWindowInChaos(t *testing.T) {
 	}
 	if t.Logf("%d of %d finished", finished, runs); finished < runs*7/10 || finished == runs {
 		t.Errorf("%d of %d runs finished, want most but not all", finished, runs)
+	}
+}
+
+func TestRowsThatHaveBeenReadAreDeletedBeforeTheRunEnds(t *testing.T) {
+	t.Parallel()
+	input, sites, want := readings(seeded(1), 300, "site ")
+	st := storeWith(t, input)
+	put(t, st, sitesFile, sites)
+	request := joinRequest(t, pipeline.Tuning{SplitSize: 1000, Workers: 2, ShuffleJoins: true})
+	request.Output = ""
+	result, err := local.Driver{Store: st, Work: workFolder}.Run(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var printed strings.Builder
+	if err := export.CSV(t.Context(), st, result.Tables[0], &printed); err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, strings.Split(strings.TrimSpace(printed.String()), "\n"), want...)
+	for name := range contents(t, st, workFolder) {
+		inResult := slices.ContainsFunc(result.Tables[0].Segments, func(s shuffle.Segment) bool { return strings.HasSuffix(s.Object, name) })
+		if strings.Contains(name, "output") && !inResult {
+			t.Errorf("%s is left", name)
+		}
 	}
 }

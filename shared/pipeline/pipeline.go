@@ -74,6 +74,8 @@ type Decision struct {
 	Progress Progress `json:"progress"`
 	// Fingerprint, in the cloud, covers the job and the version of each of its files.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// Spent, on a laptop, locates objects that the run needs no more.
+	Spent []string `json:"-"`
 }
 
 // Progress has the bytes of input, the rows set aside, and what the run has used so far.

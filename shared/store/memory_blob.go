@@ -99,7 +99,7 @@ func (b *blob) spill() error {
 	if err != nil {
 		return err
 	}
-	b.file, b.buffer = file, bufio.NewWriterSize(file, fileBufferSize)
+	b.file, b.buffer = file, bufio.NewWriterSize(file, largestChunk)
 	b.named = os.Remove(file.Name()) != nil
 	for _, chunk := range b.chunks {
 		if _, err := b.buffer.Write(chunk.data); err != nil {

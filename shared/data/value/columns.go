@@ -29,3 +29,21 @@ func (p Part) CutAll(out, times []Value) {
 		}
 	}
 }
+
+// AllMicros is Micros for each time that is not missing. It is quickest where most share their day with the last.
+func AllMicros(out, times []Value) {
+	day, midnight := Missing, int64(0)
+	for i, t := range times[:len(out)] {
+		switch {
+		case IsPlain(t):
+			if t&^clockMask != day {
+				day, midnight = t&^clockMask, Micros(t&^clockMask)
+			}
+			out[i] = Value(midnight + clockMicros(t))
+		case t == Missing:
+			out[i] = t
+		default:
+			out[i] = Value(Micros(t))
+		}
+	}
+}

@@ -109,7 +109,7 @@ func DaysInMonth(year, month int) int {
 const clockMask = 1<<dayShift - 1
 
 func clockMicros(t Value) int64 {
-	return int64(3600*Hour.field(t)+60*Minute.field(t)+min(Second.field(t), 59))*MicrosPerSecond + int64(Microsecond.field(t))
+	return int64((3600*(t>>hourShift&31)+60*(t>>minuteShift&63)+min(t>>secondShift&63, 59))*MicrosPerSecond + t>>microShift&(1<<20-1))
 }
 
 // clockFields takes less than a day.

@@ -16,6 +16,12 @@ import (
 
 // State is one aggregate's state for many groups.
 type State interface {
+	storage
+	Result(group uint32) value.Value
+}
+
+// storage is what a state keeps. Of several calls that need the same, the first keeps it, and the others have it borrowed.
+type storage interface {
 	// Resize adds empty groups. To 0, it forgets all.
 	Resize(groups int)
 	// Add takes a batch of rows, given each row's group and a column for each argument.
@@ -24,10 +30,17 @@ type State interface {
 	Append(dst []byte, group uint32) []byte
 	// Merge takes in a state that Append wrote, and returns what follows it.
 	Merge(group uint32, src []byte) (rest []byte)
-	Result(group uint32) value.Value
 	// Bytes is the memory in use.
 	Bytes() int
 }
+
+type borrowed struct{}
+
+func (borrowed) Resize(int)                         {}
+func (borrowed) Add([]uint32, [][]value.Value)      {}
+func (borrowed) Append(dst []byte, _ uint32) []byte { return dst }
+func (borrowed) Merge(_ uint32, src []byte) []byte  { return src }
+func (borrowed) Bytes() int                         { return 0 }
 
 // parameters are what a state needs to know of its call.
 type parameters struct {
@@ -38,6 +51,9 @@ type parameters struct {
 	// histograms has those of the other calls of a set, by the column that they count.
 	histograms map[int]*histogram
 	column     int
+	// hourlies has theirs, by the columns of the readings and the hours.
+	hourlies   map[[2]int]*hourly
+	lastColumn int
 }
 
 func parametersOf(call plan.Call) (p parameters) {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 
-	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 )
 
@@ -74,8 +73,6 @@ func (h *hourly) Resize(groups int) {
 }
 
 func (h *hourly) Bytes() int { return shortDayBytes*len(h.days) + longDayBytes*len(h.longs) }
-
-func (h *hourly) prefetch(groups []uint32) { unchecked.Prefetch(h.days, 1, groups) }
 
 func (h *hourly) Add(groups []uint32, args [][]value.Value) {
 	readings, hours := args[0][:len(groups)], args[1][:len(groups)]

@@ -78,19 +78,37 @@ func (w hourSpan) present(seen hourSet, first int) int {
 
 // spanCount is count_windows. It counts a day's valid spans.
 type spanCount struct {
+	storage
 	hourSpan
+	seen func(g uint32) hourSet
+}
+
+func newSpanCount(pool *value.Pool, call parameters) State {
+	if h := call.hourlies[[2]int{call.column, call.lastColumn}]; h != nil {
+		return &spanCount{borrowed{}, hourSpanOf(call), func(g uint32) hourSet { return h.days[g].seen }}
+	}
+	h := &hoursSeen{pool: pool}
+	return &spanCount{h, hourSpanOf(call), func(g uint32) hourSet { return h.seen[g] }}
+}
+
+func (c *spanCount) Result(g uint32) value.Value {
+	seen := c.seen(g)
+	if !seen.fitsDay() {
+		return value.Missing
+	}
+	return value.Value(bits.OnesCount32(uint32(c.valid(seen)))) * value.One
+}
+
+// hoursSeen keeps only which hours have a reading.
+type hoursSeen struct {
 	pool *value.Pool
 	seen []hourSet
 }
 
-func newSpanCount(pool *value.Pool, call parameters) State {
-	return &spanCount{hourSpan: hourSpanOf(call), pool: pool}
-}
+func (c *hoursSeen) Resize(groups int) { c.seen = value.Resized(c.seen, groups) }
+func (c *hoursSeen) Bytes() int        { return 4 * len(c.seen) }
 
-func (c *spanCount) Resize(groups int) { c.seen = value.Resized(c.seen, groups) }
-func (c *spanCount) Bytes() int        { return 4 * len(c.seen) }
-
-func (c *spanCount) Add(groups []uint32, args [][]value.Value) {
+func (c *hoursSeen) Add(groups []uint32, args [][]value.Value) {
 	readings, hours, seen := args[0][:len(groups)], args[1][:len(groups)], c.seen
 	for row, g := range groups {
 		switch hour := hours[row]; {
@@ -103,18 +121,11 @@ func (c *spanCount) Add(groups []uint32, args [][]value.Value) {
 	}
 }
 
-func (c *spanCount) Append(dst []byte, g uint32) []byte {
+func (c *hoursSeen) Append(dst []byte, g uint32) []byte {
 	return binary.LittleEndian.AppendUint32(dst, uint32(c.seen[g]))
 }
 
-func (c *spanCount) Merge(g uint32, src []byte) []byte {
+func (c *hoursSeen) Merge(g uint32, src []byte) []byte {
 	c.seen[g] |= hourSet(binary.LittleEndian.Uint32(src))
 	return src[4:]
-}
-
-func (c *spanCount) Result(g uint32) value.Value {
-	if !c.seen[g].fitsDay() {
-		return value.Missing
-	}
-	return value.Value(bits.OnesCount32(uint32(c.valid(c.seen[g])))) * value.One
 }

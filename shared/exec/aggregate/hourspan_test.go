@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/aggregate"
+	"aerostat/shared/plan"
 )
 
 // dayRow is a group and its arguments as text, where "" is missing.
@@ -214,6 +216,40 @@ func TestImpossibleWindowsAndMonthsAreRefused(t *testing.T) {
 		for _, c := range cases {
 			if _, err := callOf(name, c[0], c[1]); err == nil {
 				t.Errorf("%s takes %v", name, c)
+			}
+		}
+	}
+}
+
+func TestWindowsThatShareTheirHoursAgreeWithNaiveOnes(t *testing.T) {
+	args := []*plan.Expr{{Op: plan.OpColumn, Type: value.Number}, {Op: plan.OpColumn, Type: value.Number, Column: 1}}
+	windows := [][2]int{{8, 6}, {1, 1}, {24, 2}}
+	var calls []plan.Call
+	for _, window := range windows {
+		constants := []string{strconv.Itoa(window[0]), strconv.Itoa(window[1])}
+		calls = append(calls, plan.Call{Func: "max_rolling_mean", Args: args, Constants: constants}, plan.Call{Func: "count_windows", Args: args, Constants: constants})
+	}
+	for seed := range uint64(30) {
+		rows, pool := hourlyRows(rand.New(rand.NewPCG(seed, 9))), value.NewPool()
+		groups, columns := make([]uint32, len(rows)), make([][]value.Value, 2)
+		for i, row := range rows {
+			groups[i] = row.group
+			for arg, text := range row.args {
+				columns[arg] = append(columns[arg], dayValue(pool, value.Number, text))
+			}
+		}
+		set, merged := aggregate.NewSet(pool, calls), aggregate.NewSet(pool, calls)
+		set.Resize(dayGroups)
+		merged.Resize(dayGroups)
+		set.Add(groups, slices.Repeat([][][]value.Value{columns}, len(calls)))
+		for g := range uint32(dayGroups) {
+			merged.Merge(g, set.Append(nil, g))
+			for i, window := range windows {
+				highest, count := naiveWindows(rows, g, window[0], window[1])
+				printed := func(call int) string { return string(pool.Format(nil, value.Number, merged.Result(call, g))) }
+				if printed(2*i) != highest || printed(2*i+1) != count {
+					t.Fatalf("seed %d, %v: got %s and %s, want %s and %s", seed, window, printed(2*i), printed(2*i+1), highest, count)
+				}
 			}
 		}
 	}

@@ -5,22 +5,33 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 )
 
 // rollingMean is the highest mean of hourly means among a day's valid spans. It puts the hourly
 // means over a common denominator, so that nothing is rounded before the one last division.
 type rollingMean struct {
-	hourly
+	storage
 	hourSpan
+	pool *value.Pool
+	of   *hourly
 }
 
 func newRollingMean(pool *value.Pool, call parameters) State {
-	return &rollingMean{hourly{pool: pool}, hourSpanOf(call)}
+	columns := [2]int{call.column, call.lastColumn}
+	if h := call.hourlies[columns]; h != nil {
+		return &rollingMean{borrowed{}, hourSpanOf(call), pool, h}
+	}
+	h := &hourly{pool: pool}
+	call.hourlies[columns] = h
+	return &rollingMean{h, hourSpanOf(call), pool, h}
 }
 
+func (r *rollingMean) prefetch(groups []uint32) { unchecked.Prefetch(r.of.days, 1, groups) }
+
 func (r *rollingMean) Result(g uint32) value.Value {
-	day := &r.days[g]
+	day := &r.of.days[g]
 	var terms [hourSlots]int64
 	switch {
 	case !day.seen.fitsDay():
@@ -31,7 +42,7 @@ func (r *rollingMean) Result(g uint32) value.Value {
 		}
 		return r.byWords(day.seen, &terms, 1)
 	}
-	long := &r.longs[day.long-1]
+	long := &r.of.longs[day.long-1]
 	denominator := long.commonDenominator()
 	if denominator.IsInt64() && long.smallTerms(denominator.Int64(), &terms) {
 		return r.byWords(day.seen, &terms, denominator.Int64())

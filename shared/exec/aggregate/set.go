@@ -26,12 +26,13 @@ type Set struct {
 }
 
 func newSet(pool *value.Pool, calls []plan.Call) *Set {
-	s, histograms := &Set{}, map[int]*histogram{}
+	s, histograms, hourlies := &Set{}, map[int]*histogram{}, map[[2]int]*hourly{}
 	for _, call := range calls {
 		p := parametersOf(call)
 		p.cells = &s.cells
 		if len(call.Args) > 0 {
 			p.histograms, p.column = histograms, call.Args[0].Column
+			p.hourlies, p.lastColumn = hourlies, call.Args[len(call.Args)-1].Column
 		}
 		s.states = append(s.states, DefinitionOf(call).newState(pool, p))
 	}

@@ -27,25 +27,52 @@ type Encoder struct {
 	numbers              []uint32 // by the pool's entry: its place in the dictionary, plus 1. All zero between columns.
 	entries, ends, words []value.Value
 	texts                []byte
+	// unshared has, by column, how many more batches get an entry for each row, since few of its texts were repeated.
+	unshared []int
 }
 
 // Append appends a batch, which must hold no wide decimals.
 func (e *Encoder) Append(dst []byte, types []value.Type, batch *value.Batch) []byte {
 	dst = binary.AppendUvarint(dst, uint64(batch.Rows))
+	e.unshared = value.Resized(e.unshared, len(types))
 	for i, t := range types {
 		column := batch.Columns[i][:batch.Rows]
-		var r Range
-		if t != value.Text {
-			r = RangeOf(t, column)
-		}
 		e.entries = e.entries[:0]
-		if t == value.Text || r.Bits.Tag() == value.Tags && mayRefer(t, column) {
+		if t == value.Text {
+			column = e.renumberTexts(batch.Pool, column, &e.unshared[i])
+		}
+		r := RangeOf(t, column)
+		if t == value.Number && r.Bits.Tag() == value.Tags && mayRefer(t, column) {
 			column = e.renumber(batch.Pool, t, column)
 			r = RangeOf(t, column)
 		}
 		dst = appendWords(e.appendDictionary(dst, batch.Pool), &r, column)
 	}
 	return dst
+}
+
+// renumberTexts does not look for repeats in the batches after one where that saved little.
+func (e *Encoder) renumberTexts(pool *value.Pool, column []value.Value, unshared *int) []value.Value {
+	const batchesBetweenLooks = 15
+	if *unshared == 0 {
+		words := e.renumber(pool, value.Text, column)
+		if 4*len(e.entries) > 3*len(column) {
+			*unshared = batchesBetweenLooks
+		}
+		return words
+	}
+	*unshared--
+	e.words, e.entries = value.Sized(e.words, len(column)), value.Sized(e.entries, len(column))
+	words, entries, count := e.words[:len(column)], e.entries, 0
+	for row, v := range column {
+		if v != value.Missing {
+			entries[count], v = v, value.Value(count)
+			count++
+		}
+		words[row] = v
+	}
+	e.entries = entries[:count]
+	return words
 }
 
 // renumber lists the entries that a column refers to, and gives a copy that refers to that list.

@@ -68,7 +68,7 @@ func unpackByFours(out []value.Value, p *packedWords, from int) (done int) {
 		return 0
 	}
 	codes, shift := p.codes[from*p.width:], bits.TrailingZeros64(uint64(p.step))
-	if done = wholeFours(min(len(out), (len(codes)-vectorBytes)/p.width)); done <= 0 {
+	if done = wholeFours(min(len(out), (len(codes)-vectorBytes)>>(p.width/2))); done <= 0 {
 		return 0
 	}
 	unpackAVX2(out[:done], &codes[0], p.least-p.step, uint64(shift), uint64(p.step)>>shift, p.width, &widenings[p.width])

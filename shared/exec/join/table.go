@@ -32,8 +32,10 @@ type slot struct {
 }
 
 const (
-	// indexBytes is what a row adds to the index: two slots or four direct entries, a link and a flag.
-	indexBytes = 21
+	// slotsPerRow leaves most keys in their first slot, so that the processor foresees where a search ends.
+	slotsPerRow = 4
+	// indexBytes is what a row adds to the index: its slots or twice as many direct entries, a link and a flag.
+	indexBytes = 8*slotsPerRow + 5
 	// smallDirect is a number of direct entries that is worth it however few the rows are.
 	smallDirect = 1 << 14
 )
@@ -64,7 +66,7 @@ func (t *Table) index() {
 	t.keys, t.direct, t.slots, t.next = t.side.keysOf(t.keys, &t.rows.Batch), nil, nil, nil
 	if len(t.keys) == 1 {
 		t.span = columnar.RangeOf(t.side.types[t.side.keys[0]], t.keys[0])
-		if t.span.Last < uint64(max(4*t.rows.Rows, smallDirect)) {
+		if t.span.Last < uint64(max(2*slotsPerRow*t.rows.Rows, smallDirect)) {
 			t.indexDirectly()
 			return
 		}
@@ -94,7 +96,7 @@ func (t *Table) indexDirectly() {
 
 func (t *Table) indexByHash() {
 	const step = 1024
-	t.slots = make([]slot, 2*t.rows.Rows)
+	t.slots = make([]slot, slotsPerRow*t.rows.Rows)
 	for to := t.rows.Rows; to > 1; to -= step {
 		from := max(to-step, 1)
 		hashes := t.hash(t.keys, from, to)

@@ -61,7 +61,7 @@ func (m *Memory) Relieve() error {
 	held, encoded, pool := bytesOf(m.holders), bytesOf(m.buffers), m.pool.Bytes()-m.reservedPool
 	over := held+encoded+pool > m.budget
 	// The pool also has values that no row refers to, so it can outgrow even a small table.
-	if over && held+pool > m.budget/2 || pool > min(sparePool+4*held, MaxPoolBytes) {
+	if over && held+pool > m.budget/2 || pool > min(sparePool+4*(held+m.reservedPool), MaxPoolBytes) {
 		if err := spill(m.holders); err != nil {
 			return err
 		}

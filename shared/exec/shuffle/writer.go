@@ -31,7 +31,7 @@ type Segment struct {
 // Writer writes the segments of one object. The object comes into being with its first record.
 type Writer struct {
 	create  func() (store.Writer, error) // nil in a Buffer
-	held    [][]byte                     // a Buffer's blocks
+	held    []*page                      // a Buffer's blocks
 	object  store.Writer
 	segment Segment
 	block   []byte
@@ -99,7 +99,7 @@ func (w *Writer) flush() {
 	binary.LittleEndian.PutUint32(w.block, uint32(len(w.block)-blockHeader))
 	binary.LittleEndian.PutUint32(w.block[4:], w.segment.Checksum)
 	if w.create == nil {
-		w.held, w.block = append(w.held, w.block), make([]byte, blockHeader)
+		w.hold(w.block)
 	} else {
 		w.write(w.block)
 	}
@@ -113,19 +113,6 @@ func (w *Writer) write(block []byte) {
 	if w.err == nil {
 		_, w.err = w.object.Write(block)
 	}
-}
-
-// NewBuffer returns a writer that keeps one segment in memory until MoveTo, so that several can be filled at once.
-func NewBuffer() *Writer { return &Writer{block: make([]byte, blockHeader)} }
-
-// MoveTo empties a buffer into the current segment of out, which must have no record yet and can take no more.
-func (w *Writer) MoveTo(out *Writer) {
-	w.flush()
-	for _, block := range w.held {
-		out.write(block)
-	}
-	out.segment.Length, out.segment.Records, out.segment.Checksum = w.segment.Length, w.segment.Records, w.segment.Checksum
-	w.held, w.segment = nil, Segment{}
 }
 
 // End closes the current segment, and appends it to a list unless it is empty.

@@ -74,17 +74,19 @@ func rank(pool *value.Pool, t value.Type, column []value.Value) (ranks []uint32,
 // shiftIn appends so many bits of each row's code, leaving out the lowest few, to the bits in use above the row's index.
 func (c *coder) shiftIn(words []uint64, indexBits, used, leftOut, taken int) {
 	indexMask, usedMask, takenMask := uint64(1)<<indexBits-1, (uint64(1)<<used-1)<<indexBits, uint64(1)<<taken-1
+	takenMask <<= indexBits
+	column, ranks, span, flip, offset, missing := c.column, c.ranks, c.words, c.flip, c.offset, c.missing
 	for i, word := range words {
 		row := word & indexMask
-		v := c.column[row]
-		code := c.words.Code(v)
-		if c.ranks != nil {
-			code = uint64(c.ranks[row])
+		v := column[row]
+		code := span.Code(v)
+		if ranks != nil {
+			code = uint64(ranks[row])
 		}
-		code = (code ^ c.flip) + c.offset
+		code = (code ^ flip) + offset
 		if v == value.Missing {
-			code = c.missing
+			code = missing
 		}
-		words[i] = word&usedMask<<(taken&63) | code>>(leftOut&63)&takenMask<<(indexBits&63) | row
+		words[i] = word&usedMask<<(taken&63) | bits.RotateLeft64(code, indexBits-leftOut)&takenMask | row
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/columnar"
 	"aerostat/shared/exec/shuffle"
-	"aerostat/shared/plan"
 	"aerostat/shared/store"
 )
 
@@ -41,7 +40,7 @@ type cutter struct {
 
 func (c *cutter) add(firstKey, encoded []byte) (err error) {
 	// A stretch should fit in the processor's cache, and yet take many rows from each of its batches.
-	const fewestBatches, cutsOfABatch = 4, 4
+	const fewestBatches, cutsOfABatch = 4, 3
 	if c.fresh >= max(fewestBatches, len(c.pending)/cutsOfABatch) {
 		err = c.cut(firstKey)
 	}
@@ -84,7 +83,8 @@ type Merger struct {
 // where sorting them by radix is quicker than comparing them.
 func (m *Merger) Merge(f *Format, pool *value.Pool, stretch []columnar.Piece, from, to int, visit func(*value.Batch) error) error {
 	m.sorter.held.Batch = *m.decoder.DecodePieces(pool, stretch...)
-	return m.sorter.visit(m.sorter.sort(f.keys, plan.NoLimit)[from:to], visit)
+	m.sorter.sort(f.keys, int64(to))
+	return m.sorter.visit(from, visit)
 }
 
 // MergeRuns visits the first limit rows of some runs of batches, or all for plan.NoLimit. Their pool changes now and then.

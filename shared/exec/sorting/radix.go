@@ -7,14 +7,15 @@ import (
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/columnar"
 	"aerostat/shared/exec/operator"
-	"aerostat/shared/plan"
 )
 
 // rowSorter orders the rows that it holds. Each key's values become small codes. As many bits of those
 // as fit go in one word above the row's index, and the rows that then tie are sorted by the bits that follow.
 type rowSorter struct {
-	held, picked columnar.Buffer
-	part         value.Batch
+	held columnar.Buffer
+	// spare is the column that the next one is moved to.
+	spare []value.Value
+	part  value.Batch
 
 	keys           []key
 	coders         []*coder // made when first needed, since later keys often decide nothing
@@ -24,50 +25,62 @@ type rowSorter struct {
 	counts         []uint32
 }
 
-// sort lists the first limit rows in order, or all for plan.NoLimit. Rows that tie keep their order.
-func (s *rowSorter) sort(keys []key, limit int64) []uint64 {
+// sortBytes is what sorting takes for each row: two words, an index and a spare cell.
+const sortBytes = 28
+
+// sort puts the rows in order, and keeps the first limit, or all for plan.NoLimit. Rows that tie keep their order.
+func (s *rowSorter) sort(keys []key, limit int64) {
 	rows := s.held.Rows
-	s.words, s.scratch, s.indexBits = value.Sized(s.words, rows), value.Sized(s.scratch, rows), bits.Len(uint(rows))
-	for row := range s.words {
-		s.words[row] = uint64(row)
-	}
 	// The sort is stable, so it can leave out the last keys if the rows come in their order.
 	needed := 0
 	for !isInOrder(&s.held.Batch, keys[needed:]) {
 		needed++
 	}
-	s.keys, s.coders = keys[:needed], make([]*coder, needed)
-	s.sortFrom(s.words, 0, 0)
-	s.coders = nil
-	if limit == plan.NoLimit {
-		return s.words
+	kept := int(min(uint64(rows), uint64(limit)))
+	if needed > 0 {
+		s.words, s.scratch, s.indexBits = value.Sized(s.words, rows), value.Sized(s.scratch, rows), bits.Len(uint(rows))
+		for row := range s.words {
+			s.words[row] = uint64(row)
+		}
+		s.keys, s.coders = keys[:needed], make([]*coder, needed)
+		s.sortFrom(s.words, 0, 0)
+		s.coders = nil
+		s.permute(s.words[:kept])
 	}
-	return s.words[:min(int64(rows), limit)]
+	s.held.Rows = kept
 }
 
-func (s *rowSorter) indexMask() uint64 { return 1<<s.indexBits - 1 }
-
-// pick copies some of the rows that sort has listed.
-func (s *rowSorter) pick(sorted []uint64) *value.Batch {
+// permute moves one whole column at a time, which the processor's cache has room for where it has none for all.
+func (s *rowSorter) permute(sorted []uint64) {
 	s.rows = value.Sized(s.rows, len(sorted))
 	mask := s.indexMask()
 	for i, word := range sorted {
 		s.rows[i] = int32(word & mask)
 	}
-	s.picked.Reset()
-	s.picked.Gather(&s.held.Batch, s.rows)
-	return &s.picked.Batch
+	for i, column := range s.held.Columns {
+		if cap(s.spare) < len(sorted) {
+			s.spare = make([]value.Value, cap(column))
+		}
+		columnar.Pick(s.spare, column, s.rows)
+		s.held.Columns[i], s.spare = s.spare[:len(sorted)], column
+	}
 }
 
-func (s *rowSorter) visit(sorted []uint64, visit func(*value.Batch) error) error {
-	for some := range slices.Chunk(sorted, operator.BatchRows) {
-		var batch *value.Batch
-		if len(s.keys) == 0 { // the rows came in order
-			batch = columnar.Slice(&s.part, &s.held.Batch, int(some[0]), int(some[0])+len(some))
-		} else {
-			batch = s.pick(some)
-		}
-		if err := visit(batch); err != nil {
+// capacity is the bytes that it has room for.
+func (s *rowSorter) capacity() int {
+	words := cap(s.words) + cap(s.scratch) + cap(s.spare)
+	for _, column := range s.held.Columns[:cap(s.held.Columns)] {
+		words += cap(column)
+	}
+	return 8 * words
+}
+
+func (s *rowSorter) indexMask() uint64 { return 1<<s.indexBits - 1 }
+
+// visit gives the rows from one on, a batch at a time.
+func (s *rowSorter) visit(from int, visit func(*value.Batch) error) error {
+	for ; from < s.held.Rows; from += operator.BatchRows {
+		if err := visit(columnar.Slice(&s.part, &s.held.Batch, from, min(from+operator.BatchRows, s.held.Rows))); err != nil {
 			return err
 		}
 	}
@@ -131,6 +144,9 @@ func (s *rowSorter) sortFrom(words []uint64, next, done int) {
 			next, done = next+1, 0
 		}
 	}
+	if s.placeDistinct(words, used) {
+		return
+	}
 	s.sortWords(words)
 	for start := 0; next < len(s.keys) && start < len(words); {
 		end := start + 1
@@ -144,9 +160,30 @@ func (s *rowSorter) sortFrom(words []uint64, next, done int) {
 	}
 }
 
+// placeDistinct sorts in one step if codes of so many bits lie close together and none repeats, as with rows' places.
+func (s *rowSorter) placeDistinct(words []uint64, width int) bool {
+	if spare := width - bits.Len(uint(len(words)-1)); spare < 0 || spare > 2 {
+		return false
+	}
+	s.counts = value.Resized(s.counts[:0], 1<<width)
+	indexes, indexBits := s.counts, s.indexBits&63
+	for _, word := range words {
+		index := &indexes[word>>indexBits]
+		if *index != 0 {
+			return false
+		}
+		*index = uint32(word&(1<<indexBits-1)) + 1
+	}
+	for count, code := 0, 0; count < len(words); code++ {
+		words[count] = uint64(indexes[code] - 1)
+		count += int(value.FromBool(indexes[code] != 0))
+	}
+	return true
+}
+
 // sortWords orders words whose indexes rise from each to the next.
 func (s *rowSorter) sortWords(words []uint64) {
-	const fewWords, widest, widestAlone = 64, 11, 16
+	const fewWords, widest = 64, 11
 	if len(words) < fewWords {
 		slices.Sort(words)
 		return
@@ -157,9 +194,6 @@ func (s *rowSorter) sortWords(words []uint64) {
 	}
 	differing &^= s.indexMask()
 	width, most := bits.OnesCount64(differing), min(widest, bits.Len(uint(len(words)))-1)
-	if width <= min(widestAlone, bits.Len(uint(len(words)))+1) {
-		most = max(width, 1)
-	}
 	passes := max((width+most-1)/most, 1)
 	digit := (width + passes - 1) / passes
 	s.counts = value.Sized(s.counts, 1<<digit)

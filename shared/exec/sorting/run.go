@@ -11,7 +11,7 @@ import (
 
 // A merge holds about one batch of each run, so a run's batches are kept to these sizes.
 const (
-	runBatchCells = 8 << 10
+	runBatchCells = 16 << 10
 	runBatchBytes = 64 << 10
 )
 

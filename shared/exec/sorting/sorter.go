@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/operator"
@@ -22,7 +23,7 @@ type Sorter struct {
 	// Next gets the rows from Finish, in any pool.
 	Next operator.Operator
 
-	rowSorter
+	*rowSorter
 	ctx    context.Context // of the task, since an Operator's methods take none
 	format *Format
 	memory *operator.Memory
@@ -35,18 +36,21 @@ type Sorter struct {
 	written     int // runs, which names the next
 }
 
+// spareSorters passes memory from one task to the next, since fresh pages cost as much as sorting the rows in them.
+var spareSorters = sync.Pool{New: func() any { return new(rowSorter) }}
+
 // NewSorter returns a sorter that keeps the first limit rows, or all for plan.NoLimit. The caller must Close it.
 func NewSorter(ctx context.Context, format *Format, limit int64, memory *operator.Memory) *Sorter {
-	return &Sorter{ctx: ctx, format: format, memory: memory, limit: limit}
+	return &Sorter{rowSorter: spareSorters.Get().(*rowSorter), ctx: ctx, format: format, memory: memory, limit: limit}
 }
 
 // Expect makes room for the rows to come, as far as the budget would hold them, which spares copying them as they grow.
 func (s *Sorter) Expect(rows int64) {
 	const wordBytes = 8
 	rows = min(rows, int64(s.memory.Budget()/2/wordBytes/max(len(s.format.types), 1)))
-	s.held.Columns = make([][]value.Value, len(s.format.types))
-	for i := range s.held.Columns {
-		s.held.Columns[i] = make([]value.Value, 0, rows)
+	s.held.Columns = value.Resized(s.held.Columns, len(s.format.types))
+	for i, column := range s.held.Columns {
+		s.held.Columns[i] = value.Sized(column, int(rows))[:0]
 	}
 }
 
@@ -67,8 +71,7 @@ func (s *Sorter) Push(batch *value.Batch) error {
 }
 
 func (s *Sorter) dropPastLimit() {
-	s.pick(s.sort(s.format.keys, s.limit))
-	s.held, s.picked = s.picked, s.held
+	s.sort(s.format.keys, s.limit)
 	s.tighten(s.format.appendKey(nil, &s.held.Batch, s.held.Rows-1))
 }
 
@@ -81,13 +84,14 @@ func (s *Sorter) tighten(key []byte) {
 
 // Bytes is part of Holder.
 func (s *Sorter) Bytes() int {
-	const wordBytes, rankBytes = 16, 8
-	return s.held.Bytes() + s.held.Rows*(wordBytes+rankBytes*len(s.format.keys))
+	const rankBytes = 8
+	return s.held.Bytes() + s.held.Rows*(sortBytes+rankBytes*len(s.format.keys))
 }
 
 func (s *Sorter) writeHeld(out *shuffle.Writer) error {
 	defer s.held.Reset()
-	return s.visit(s.sort(s.format.keys, s.limit), s.format.NewRunWriter(out).Write)
+	s.sort(s.format.keys, s.limit)
+	return s.visit(0, s.format.NewRunWriter(out).Write)
 }
 
 // Spill is part of Holder.
@@ -146,9 +150,9 @@ func (s *Sorter) WriteRun(out *shuffle.Writer) error {
 }
 
 func (s *Sorter) mergeAll(visit func(*value.Batch) error) error {
-	defer s.Close()
+	defer s.dropRuns()
 	err := s.Spill()
-	s.rowSorter = rowSorter{}
+	*s.rowSorter = rowSorter{}
 	for err == nil && len(s.runs) > mostRuns {
 		err = s.mergeFirst(min(mostRuns, len(s.runs)-mostRuns+1))
 	}
@@ -172,14 +176,22 @@ func (s *Sorter) Finish() error {
 }
 
 func (s *Sorter) visitHeld(visit func(*value.Batch) error) error {
-	sorted := s.sort(s.format.keys, s.limit)
-	s.scratch = nil
-	s.memory.Reserve(s.held.Bytes() + 8*len(sorted))
-	return s.visit(sorted, visit)
+	s.sort(s.format.keys, s.limit)
+	s.memory.Reserve(s.held.Bytes() + sortBytes*s.held.Rows)
+	return s.visit(0, visit)
 }
 
-// Close frees the temporary files.
+// Close frees the temporary files, and the memory.
 func (s *Sorter) Close() {
+	s.dropRuns()
+	if s.rowSorter != nil && s.capacity() <= s.memory.Budget()/4 {
+		s.held.Batch, s.part = value.Batch{Columns: s.held.Columns}, value.Batch{}
+		spareSorters.Put(s.rowSorter)
+	}
+	s.rowSorter = nil
+}
+
+func (s *Sorter) dropRuns() {
 	if s.spills != nil {
 		_ = s.spills.Close() // they hold nothing that is still wanted
 	}

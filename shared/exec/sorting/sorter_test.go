@@ -132,3 +132,23 @@ func BenchmarkSortReadingsByValueAndPlace(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N*rows), "ns/row")
 }
+
+func TestKeysThatLieCloseTogetherSortWithOrWithoutARepeat(t *testing.T) {
+	types, pool := []value.Type{value.Place, value.Place}, value.NewPool()
+	order := []plan.SortKey{{Expr: &plan.Expr{Op: plan.OpColumn, Type: value.Place}}}
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		keys := r.Perm(5 + r.IntN(3000))
+		keys = keys[:len(keys)-r.IntN(len(keys)*3/4)]
+		if seed%2 == 0 {
+			keys[r.IntN(len(keys))] = keys[r.IntN(len(keys))]
+		}
+		var rows []rowtest.Row
+		for i, key := range keys {
+			rows = append(rows, rowtest.Row{string(pool.Append(nil, value.Place, value.Value(key))), string(pool.Append(nil, value.Place, value.Value(i)))})
+		}
+		if !rowtest.Equal(sorted(t, types, order, rows, plan.NoLimit, 1<<30), rowtest.Sorted(rows, order)) {
+			t.Fatalf("seed %d", seed)
+		}
+	}
+}

@@ -64,6 +64,13 @@ func (c *cursor) span(from, to int) []value.Value {
 	return c.words[from-c.first : min(to-c.first, len(c.words))]
 }
 
+// read fills out with the words from a row on.
+func (c *cursor) read(out []value.Value, from int) {
+	for done := 0; done < len(out); {
+		done += copy(out[done:], c.span(from+done, from+len(out)))
+	}
+}
+
 func (c *cursor) load(row int) {
 	b, pool := c.view.block, c.view.pool
 	switch {

@@ -134,8 +134,8 @@ func (b *rangeBound) shiftNumbers(offset *plan.Expr, sign int64) {
 		if sign < 0 {
 			distance = pool.Negate(distance)
 		}
+		b.own.read(out, b.rows.from)
 		for i := range out {
-			out[i] = b.own.at(b.rows.from + i)
 			if out[i] != value.Missing {
 				out[i] = add(pool, out[i], distance)
 			}
@@ -143,10 +143,12 @@ func (b *rangeBound) shiftNumbers(offset *plan.Expr, sign int64) {
 	}
 }
 
+// unusualBits is 0 for an ordinary number: a fixed one that is small enough for two such to add as words.
+func unusualBits(v value.Value) uint64 { return uint64(v+1<<61) & (3<<62 | value.Tags) }
+
 // add is Pool.Add, with no call for ordinary numbers.
 func add(pool *value.Pool, a, b value.Value) value.Value {
-	const ordinary = 1 << 61
-	if (uint64(a+ordinary)|uint64(b+ordinary))&(3<<62|value.Tags) == 0 {
+	if unusualBits(a)|unusualBits(b) == 0 {
 		return a + b
 	}
 	return pool.Add(a, b)
@@ -154,16 +156,15 @@ func add(pool *value.Pool, a, b value.Value) value.Value {
 
 // shiftTimes compares times as microseconds.
 func (b *rangeBound) shiftTimes(months, micros int64) {
-	b.other.convert, b.byMonths = toMicros, months != 0
+	b.other.convert, b.byMonths = value.AllMicros, months != 0
 	if months == 0 {
-		b.own.convert = toMicros
+		b.own.convert = value.AllMicros
 	}
 	byMonths, _ := value.NewInterval(months, 0)
 	b.targets = func(out []value.Value) {
-		for i := range out {
-			t := b.own.at(b.rows.from + i)
+		b.own.read(out, b.rows.from)
+		for i, t := range out {
 			if t == value.Missing {
-				out[i] = t
 				continue
 			}
 			if months != 0 {
@@ -174,25 +175,6 @@ func (b *rangeBound) shiftTimes(months, micros int64) {
 				}
 			}
 			out[i] = t + value.Value(micros)
-		}
-	}
-}
-
-func toMicros(out, times []value.Value) {
-	// The times are in order, so most share their day with the last, and need no calendar.
-	day, midnight := value.Missing, int64(0)
-	for i, t := range times {
-		switch {
-		case t == value.Missing:
-			out[i] = t
-		case !value.IsPlain(t):
-			out[i] = value.Value(value.Micros(t))
-		default:
-			if cut := value.Day.Cut(t); cut != day {
-				day, midnight = cut, value.Micros(cut)
-			}
-			seconds := 3600*value.Hour.Of(t) + 60*value.Minute.Of(t) + min(value.Second.Of(t), 59)
-			out[i] = value.Value(midnight + int64(seconds)*value.MicrosPerSecond + int64(value.Microsecond.Of(t)))
 		}
 	}
 }
@@ -214,6 +196,7 @@ func (b *rangeBound) fill(out []int) {
 	b.shifted = value.Sized(b.shifted, len(out))
 	b.targets(b.shifted)
 	row, partitions := b.row, &b.rows.partitions
+	rising, inclusive := b.typ != value.Number && !b.key.Descending, value.FromBool(b.isEnd) // such times compare with no call
 	for i, target := range b.shifted {
 		start, end := partitions.starts[i], partitions.ends[i]
 		row = max(row, start)
@@ -221,8 +204,14 @@ func (b *rangeBound) fill(out []int) {
 		for b.byMonths && row > start && !b.isPast(b.other.at(row-1), target) {
 			row--
 		}
-		for row < end && b.isPast(b.other.at(row), target) {
-			row++
+		for ; row < end; row++ {
+			if key := b.other.at(row); rising && key != value.Missing && target != value.Missing {
+				if key >= target+inclusive {
+					break
+				}
+			} else if !b.isPast(key, target) {
+				break
+			}
 		}
 		out[i] = row
 	}

@@ -23,6 +23,7 @@ type positions struct {
 
 	keys       []runs // of the order, once some function needs peers
 	needsPeers bool
+	firstKeys  []value.Value // by row of the batch
 	// The partition and the peers of the last row.
 	start, end, ended  int
 	peerStart, peerEnd int
@@ -72,15 +73,27 @@ func (p *positions) advance(to int) {
 
 func (p *positions) findPeers() {
 	p.peers.resize(p.to - p.from)
+	starts, ends, peerStart, peerEnd := p.peers.starts, p.peers.ends, p.peerStart, p.peerEnd
+	var firsts []value.Value
+	if len(p.keys) > 0 {
+		p.firstKeys = value.Sized(p.firstKeys, len(starts))
+		firsts = p.firstKeys
+		p.keys[0].words.read(firsts, p.from)
+	}
 	for i, end := range p.partitions.ends {
-		if row := p.from + i; row == p.peerEnd {
+		switch row := p.from + i; {
+		case row != peerEnd:
+		case i+1 < len(firsts) && firsts[i] != firsts[i+1]: // most rows have no peer
+			peerStart, peerEnd = row, row+1
+		default:
 			for k := range p.keys {
 				end = p.keys[k].runEnd(row, end)
 			}
-			p.peerStart, p.peerEnd = row, end
+			peerStart, peerEnd = row, end
 		}
-		p.peers.starts[i], p.peers.ends[i] = p.peerStart, p.peerEnd
+		starts[i], ends[i] = peerStart, peerEnd
 	}
+	p.peerStart, p.peerEnd = peerStart, peerEnd
 }
 
 // runs finds where a key's value changes. It remembers the last run, within which later keys may change many times.

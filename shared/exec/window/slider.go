@@ -104,7 +104,11 @@ func (s *slider) fill(out []value.Value) error {
 	if s.rows.from == s.rows.block.first {
 		s.enter(s.rows.block)
 	}
-	for i := range out {
+	done := 0
+	if total, ok := s.current.(*sum); ok && !s.block.isPaged() {
+		done = total.slideFixed(out, s)
+	}
+	for i := done; i < len(out); i++ {
 		if start, end := s.frame.starts[i], s.frame.ends[i]; start != s.start || end != s.end {
 			if err := s.slide(start, end); err != nil {
 				return err

@@ -83,6 +83,45 @@ func (s *sum) remove(from, to int) {
 	}
 }
 
+// slideFixed does a slider's work for the leading rows of a held block, with no call for most.
+// It stops at a number that is not an ordinary one, or a frame that moves back, and returns how many it did.
+func (s *sum) slideFixed(out []value.Value, frames *slider) (done int) {
+	if s.entering.source.IsConstant() {
+		return 0
+	}
+	first := frames.block.first
+	terms, starts, ends := frames.block.held.Columns[s.entering.source.Column], frames.frame.starts, frames.frame.ends
+	for ; done < len(out); done++ {
+		start, end := starts[done], ends[done]
+		total, n, from, to := s.total, s.n, frames.start, frames.end
+		if start >= to {
+			total, n, from, to = 0, 0, start, start
+		} else if start < from || end < to {
+			break
+		}
+		unusual := unusualBits(total)
+		for _, v := range terms[from-first : start-first] {
+			if v != value.Missing {
+				total, n = total-v, n-1
+				unusual |= unusualBits(v) | unusualBits(total)
+			}
+		}
+		for _, v := range terms[to-first : end-first] {
+			if v != value.Missing {
+				total, n = total+v, n+1
+				unusual |= unusualBits(v) | unusualBits(total)
+			}
+		}
+		if unusual != 0 {
+			break
+		}
+		s.total, s.n, frames.start, frames.end = total, n, start, end
+		frames.last = s.result()
+		out[done] = frames.last
+	}
+	return done
+}
+
 func (s *sum) result() value.Value {
 	switch {
 	case s.n == 0:
@@ -90,12 +129,13 @@ func (s *sum) result() value.Value {
 	case s.means == nil:
 		return s.total
 	}
-	// A quotient of up to 15 digits is the shortest form of the float nearest to it.
-	if total, n := s.total.Coefficient(), int64(s.n); s.total.Tag() == 0 && total%n == 0 && max(total, -total) < 1e15 {
-		return s.total / value.Value(n)
-	}
 	known := &s.means[value.Hash(s.total+value.Value(s.n))>>(64-meanBits)]
 	if known.total == s.total && known.n == s.n {
+		return known.mean
+	}
+	// A quotient of up to 15 digits is the shortest form of the float nearest to it.
+	if total, n := s.total.Coefficient(), int64(s.n); s.total.Tag() == 0 && total%n == 0 && max(total, -total) < 1e15 {
+		*known = knownMean{s.total, s.total / value.Value(n), s.n}
 		return known.mean
 	}
 	mean := s.view.pool.Divide(s.total, s.view.pool.FromInt(int64(s.n)))

@@ -44,6 +44,9 @@ func (d Driver) Run(ctx context.Context, request scheduler.Request) (*sink.Resul
 			return nil, err
 		}
 		at = decision.Cursor
+		for _, object := range decision.Spent {
+			_ = d.Store.Delete(ctx, object) // it would only take up room until the run ends
+		}
 		if d.Observe != nil {
 			d.Observe(decision)
 		}

@@ -24,6 +24,7 @@ type run struct {
 	at    pipeline.Cursor
 	// listed is set by a call that plans.
 	listed []store.Object
+	spent  []string
 }
 
 func (s *Scheduler) runAt(st store.Store, at pipeline.Cursor) *run {
@@ -77,7 +78,12 @@ func (r *run) takeWave(ctx context.Context) error {
 	for i, receipt := range receipts {
 		r.takeWork(r.Tickets[i], receipt.Work)
 	}
-	return r.next(ctx)
+	r.noteOutputs()
+	if err := r.next(ctx); err != nil {
+		return err
+	}
+	r.spent = r.takeSpent()
+	return nil
 }
 
 // requestsAtOnce is for the many small objects that Advance reads.

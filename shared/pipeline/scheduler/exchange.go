@@ -32,7 +32,7 @@ func (r *run) choosePartitions(index int) {
 		count := hashedPartitions(bytes, r.Tuning)
 		if r.Tuning.InCloud() {
 			count = min(count, r.trackablePartitions(sizes))
-		} else if len(sides) == 2 {
+		} else {
 			count = max(count, cachedPartitions(bytes))
 		}
 		for _, side := range sides {
@@ -48,9 +48,9 @@ func hashedPartitions(bytes int64, t pipeline.Tuning) int {
 	return 1 << bits.Len64(uint64(min(max(toFit, toShare), most)-1))
 }
 
-// cachedPartitions keeps a join's tables near the size of the processor's cache, where a task costs nothing to start.
+// cachedPartitions keeps the rows that a task joins or sorts near the size of the processor's cache, where a task costs nothing to start.
 func cachedPartitions(bytes int64) int {
-	const most, each = 128, 4 << 20 // more would make a mapper's batches short
+	const most, each = 128, 8 << 20 // more would make a mapper's batches short
 	return 1 << bits.Len64(uint64(min(bytes/each, most-1)))
 }
 

@@ -88,7 +88,8 @@ func (s *Scheduler) Advance(ctx context.Context, st store.Store, at pipeline.Cur
 	if err := r.issue(ctx); err != nil {
 		return pipeline.Decision{}, err
 	}
-	return pipeline.Decision{Step: r.Step, Cursor: r.at, Tasks: r.Slots, Failure: r.Failure, Progress: r.progress(), Fingerprint: r.Fingerprint}, nil
+	return pipeline.Decision{Step: r.Step, Cursor: r.at, Tasks: r.Slots, Failure: r.Failure, Progress: r.progress(),
+		Fingerprint: r.Fingerprint, Spent: r.spent}, nil
 }
 
 // ProvedFault returns the fault in the data that a wave's first tasks prove, if there is one.

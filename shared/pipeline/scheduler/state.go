@@ -49,6 +49,8 @@ type fragment struct {
 	// Bytes is about how much a scan's files hold, unpacked.
 	Bytes     int64  `json:"bytes,omitempty"`
 	FirstFile string `json:"first_file,omitempty"`
+	// Outputs locates what its tasks wrote, on a laptop, until no step needs that.
+	Outputs []string `json:"outputs,omitempty"`
 }
 
 // split is one map task's part of a table, with every try at it so far.

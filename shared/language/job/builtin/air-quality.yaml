@@ -78,7 +78,7 @@ stages:
             error('the row has no date; this job reads a date or time column, or year, month and day (--column time=HEADER)')) as written_day,
           coalesce(hour, hour(time)) as written_hour,
           $stamps = 'end' or $stamps = 'auto' and coalesce(layout(), '') in ('china-network', 'openaq') as ending,
-          if(hour is null, time, written_day + hour * interval 1 hour) as stamp,
+          case when $zone <> 'as-written' or ending then if(hour is null, time, written_day + hour * interval 1 hour) end as stamp,
           -- A moment within the reading's local hour, where that may not be the one written.
           case when $zone <> 'as-written' then (stamp::timestamptz at time zone nullif($zone, 'as-written')) - to_seconds(if(ending, 1, 0))
                when ending then stamp - interval 1 second end as moved,
@@ -113,7 +113,7 @@ stages:
           round_even(max_rolling_mean(co, hour, 24, 20), 1) as co,
           round_even(max_rolling_mean(o3, hour, 1, 1), 0) as o3,
           -- Hours that run from 1 to 24 end at their stamps, so ozone's windows start at 1.
-          min(hour) > 0 and max(max(hour)) over (partition by station) = 24 as from_1,
+          min(hour) > 0 and max(max(hour)) over all_days = 24 as from_1,
           round_even(if(from_1, max_rolling_mean(o3, hour - 1, 8, 6), max_rolling_mean(o3, hour, 8, 6)), 0) as o3_8h,
           if(from_1, count_windows(o3, hour - 1, 8, 6), count_windows(o3, hour, 8, 6)) >= 14 or o3_8h > 160 as o3_8h_valid,
           count_windows(o3, hour, 1, 1) >= 20 or o3_8h_valid as o3_valid,
@@ -123,6 +123,8 @@ stages:
         group by station, day
         having least(min(pm25), min(pm10), min(so2), min(no2), min(o3), 0) >= -15 and least(min(co), 0) >= -0.5
           or error('a reading is too far below zero; if it stands for no data, declare it with --missing')
+        -- In the order of the next window, so that one sort serves both.
+        window all_days as (partition by station order by day range between unbounded preceding and unbounded following)
       ), days as (
         select station, day, stamps, hours,
           if(pm25 >= 0, pm25, null) as pm25, if(pm10 >= 0, pm10, null) as pm10, if(so2 >= 0, so2, null) as so2,
