@@ -13,7 +13,7 @@ func Prefetch[T any](table []T, stride int, indexes []uint32) {
 }
 
 // nearBytes is as much as the processor's own cache holds anyway.
-const nearBytes = 1 << 20
+const nearBytes = 512 << 10
 
 //go:noescape
 func prefetch(table unsafe.Pointer, stride uintptr, indexes []uint32)

@@ -177,10 +177,18 @@ var roughUnits = func() (units [tagMask + 1]float64) {
 	for tag := range units {
 		units[tag] = math.Pow10(-TagScale(tag))
 	}
+	units[pooledTag] = math.NaN()
 	return units
 }()
 
 func (v Value) rough() float64 { return float64(v.Coefficient()) * roughUnits[v&tagMask] }
+
+// IsPlainlyLess reports whether one number is so far below another, both times a sign, that rough floats show it.
+// It is false if either is missing or pooled.
+func IsPlainlyLess(a, b Value, sign float64) bool {
+	x := a.rough()
+	return (b.rough()-x)*sign > 1e-9*math.Abs(x)
+}
 
 func (p *Pool) compareNumbers(a, b Value) int {
 	if a.Tag() == pooledTag || b.Tag() == pooledTag {

@@ -16,7 +16,8 @@ type cells struct {
 	// rowCell counts rows, if counting is set.
 	counting bool
 	rowCell  int
-	queued   []queuedSum
+	// queued is in the order of the cells, which all come after rowCell.
+	queued []queuedSum
 }
 
 type queuedSum struct {
@@ -72,7 +73,11 @@ func (c *cells) finishBatch(groups []uint32) {
 		case 2:
 			addTwo(groups, c.width, rows, step, c.column(q[0].cell), c.column(q[1].cell), q[0].column, q[1].column)
 		default:
-			addThree(groups, c.width, rows, step, c.column(q[0].cell), c.column(q[1].cell), c.column(q[2].cell), q[0].column, q[1].column, q[2].column)
+			done := 0
+			if step == 1 && q[2].cell == c.rowCell+3 {
+				done = addThreeByFours(groups, c.width, rows, q[0].column, q[1].column, q[2].column)
+			}
+			addThree(groups[done:], c.width, rows, step, c.column(q[0].cell), c.column(q[1].cell), c.column(q[2].cell), q[0].column[done:], q[1].column[done:], q[2].column[done:])
 		}
 		queued = queued[min(len(queued), 3):]
 	}

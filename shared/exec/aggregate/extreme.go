@@ -62,10 +62,8 @@ func (e *extreme) Add(groups []uint32, args [][]value.Value) {
 	switch {
 	case column[0] == value.Missing && value.IsConstant(column):
 	case !e.byWords(column):
-		for row, g := range groups {
-			if v := column[row]; score(v, e.sign) != uint64(*e.cells.at(g, e.cell)) && !e.plainlyLoses(g, v) {
-				e.offer(g, v)
-			}
+		for row := e.losers(groups, column, 0); row < len(groups); row = e.losers(groups, column, row+1) {
+			e.offer(groups[row], column[row])
 		}
 	case e.rows < largeGroup*e.cells.groups:
 		keepBest(e.cells.column(e.cell), e.cells.width, groups, column, e.sign)
@@ -97,10 +95,26 @@ func keepRareBest(cells unchecked.View[int64], width int, groups []uint32, colum
 	}
 }
 
-// plainlyLoses reports whether words alone show that v is worse than the group's best.
-func (e *extreme) plainlyLoses(g uint32, v value.Value) bool {
-	cell := *e.cells.at(g, e.cell)
-	return value.BothFixed(v, value.Value(cell)) && score(v, e.sign) < uint64(cell) && e.typ != value.Text
+// losers passes over the rows whose words alone show them to be no better than their group's best, and returns the first other.
+func (e *extreme) losers(groups []uint32, column []value.Value, row int) int {
+	numbers, sign := e.typ == value.Number, float64(e.sign)
+	for column = column[:len(groups)]; row < len(groups); row++ {
+		v, best := column[row], e.best(groups[row])
+		if numbers && value.IsPlainlyLess(v, best, sign) { // as plainlyBeats would find, but with no call
+			continue
+		}
+		if v != best && v != value.Missing && !e.plainlyBeats(best, v) {
+			break
+		}
+	}
+	return row
+}
+
+func (e *extreme) plainlyBeats(best, v value.Value) bool {
+	if e.typ == value.Number {
+		return value.IsPlainlyLess(v, best, float64(e.sign))
+	}
+	return e.typ != value.Text && value.BothFixed(v, best) && score(v, e.sign) < score(best, e.sign)
 }
 
 // rank is positive if v beats the group's best, and zero if they tie.
@@ -151,7 +165,7 @@ func (a *argExtreme) Bytes() int { return 0 }
 func (a *argExtreme) Add(groups []uint32, args [][]value.Value) {
 	labels, measures := args[0][:len(groups)], args[1][:len(groups)]
 	for row, g := range groups {
-		if v := measures[row]; !a.measures.plainlyLoses(g, v) {
+		if v := measures[row]; !a.measures.plainlyBeats(a.measures.best(g), v) {
 			a.offer(g, labels[row], v)
 		}
 	}

@@ -77,7 +77,7 @@ func TestAGroupLargerThanMemoryHasExactResults(t *testing.T) {
 
 // The terms are as large as cells take, and so many that each cell would overflow. Batches differ in what they lack.
 func TestSumsThatShareCellsStayExact(t *testing.T) {
-	const sums, groups, rows = 5, 3, 500
+	const sums, groups, rows = 6, 9, 503
 	var calls []plan.Call
 	for column := range sums {
 		args := []*plan.Expr{{Op: plan.OpColumn, Type: value.Number, Column: column}}
@@ -88,7 +88,7 @@ func TestSumsThatShareCellsStayExact(t *testing.T) {
 	set.Resize(groups)
 	merged.Resize(groups)
 	var want [groups][2 * sums]value.Value
-	for batch := range 400 {
+	for batch := range 600 {
 		groupOf, args := make([]uint32, rows), make([][][]value.Value, len(calls))
 		for row := range groupOf {
 			groupOf[row] = rng.Uint32N(groups)
@@ -105,7 +105,7 @@ func TestSumsThatShareCellsStayExact(t *testing.T) {
 			args[i], args[i+1] = [][]value.Value{column}, [][]value.Value{column}
 		}
 		set.Add(groupOf, args)
-		if batch >= 200 && batch%4 == 3 {
+		if batch >= 400 && batch%4 == 3 {
 			for g := range uint32(groups) {
 				merged.Merge(g, set.Append(nil, g))
 			}

@@ -3,6 +3,7 @@ package sorting
 import (
 	"slices"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/group"
 	"aerostat/shared/exec/operator"
@@ -31,8 +32,7 @@ type Top struct {
 	givenUp bool
 
 	candidates []int32
-	lasts      []topGroup  // by row of the batch
-	fetched    value.Value // keeps the compiler from dropping fetch's reads
+	lasts      []topGroup // by row of the batch
 	batch      value.Batch
 }
 
@@ -58,7 +58,7 @@ func (t *Top) Push(batch *value.Batch) error {
 		return t.next.Push(batch)
 	}
 	ids := t.table.Assign(batch.Columns, batch.Rows)
-	t.pool, t.seen, t.groups = batch.Pool, t.seen+batch.Rows, value.Resized(t.groups, t.table.Len())
+	t.pool, t.seen, t.groups = batch.Pool, t.seen+batch.Rows, value.ResizedTable(t.groups, t.table.Len())
 	for rows := range slices.Chunk(t.findCandidates(batch, ids), fetchedRows) {
 		t.fetch(rows, ids)
 		for _, row := range rows {
@@ -78,36 +78,45 @@ func (t *Top) Push(batch *value.Batch) error {
 // findCandidates drops the rows that the word of their first key shows to be too late.
 func (t *Top) findCandidates(batch *value.Batch, ids []uint32) []int32 {
 	t.candidates, t.lasts = value.Sized(t.candidates, batch.Rows), value.Sized(t.lasts, batch.Rows)
+	unchecked.Prefetch(t.groups, 1, ids)
 	for row, id := range ids { // with no branch here, the look-ups overlap
 		t.lasts[row] = t.groups[id]
 	}
 	first, count := &t.order[0], 0
+	flip := -value.FromBool(first.descending) // inverting words reverses their order
 	for row, v := range batch.Columns[first.column][:batch.Rows] {
 		g := t.lasts[row]
-		isLate := int64(g.size) == t.limit && first.wordsCompare(v, g.last) && v != g.last && (v > g.last) != first.descending
+		isLate := value.FromBool(int64(g.size) == t.limit) & value.FromBool(first.wordsCompare(v, g.last)) & value.FromBool(v^flip > g.last^flip)
 		t.candidates[count] = int32(row)
-		count += int(value.FromBool(!isLate))
+		count += int(isLate ^ 1)
 	}
 	return t.candidates[:count]
 }
 
-// fetch reads the top of some rows' heaps, so that the processor waits for them all at once, and not for each in turn.
+// fetch asks for the top of some rows' heaps, so that the processor waits for them all at once, and not for each in turn.
 func (t *Top) fetch(rows []int32, ids []uint32) {
 	if len(t.children) == 0 {
 		return
 	}
-	for _, row := range rows {
-		root := t.groups[ids[row]].root
-		child := max(t.children[root][0], 0)
-		t.fetched += t.words[int(root)*len(t.types)] + t.words[int(child)*len(t.types)] + value.Value(t.children[child][0])
+	var room [fetchedRows]uint32
+	nodes := room[:len(rows)]
+	for i, row := range rows {
+		nodes[i] = uint32(t.groups[ids[row]].root)
 	}
+	unchecked.Prefetch(t.children, 1, nodes)
+	unchecked.Prefetch(t.words, len(t.types), nodes)
+	for i, root := range nodes {
+		nodes[i] = uint32(max(t.children[root][0], 0))
+	}
+	unchecked.Prefetch(t.children, 1, nodes)
+	unchecked.Prefetch(t.words, len(t.types), nodes)
 }
 
 func (t *Top) row(index int32) []value.Value { return t.words[int(index)*len(t.types):][:len(t.types)] }
 
 func (t *Top) add(g *topGroup, batch *value.Batch, row int) {
 	index := len(t.children)
-	t.children, t.words = value.Resized(t.children, index+1), value.Resized(t.words, (index+1)*len(t.types))
+	t.children, t.words = value.ResizedTable(t.children, index+1), value.ResizedTable(t.words, (index+1)*len(t.types))
 	if g.size == 0 {
 		g.root = noRow
 	}
