@@ -56,6 +56,27 @@ func (r *Reader) Observe(v value.Value) (again bool) {
 	return low || high
 }
 
+// IsNews reports whether a number, in a later place than all so far, could change the evidence.
+func (r *Reader) IsNews(v value.Value) bool {
+	if r.extremes == nil || v == value.Missing {
+		return false
+	}
+	e, x := r.extremes, r.float(v)
+	if len(e.Low) == extremesKept && e.Low[extremesKept-1].Value < x && x < e.High[extremesKept-1].Value {
+		return false
+	}
+	return isNews(e.Low, lowEnd, x) || isNews(e.High, highEnd, x)
+}
+
+func isNews(list []Extreme, end, x float64) bool {
+	for _, held := range list {
+		if end*held.Value <= end*x {
+			return held.Value != x || !held.Repeated
+		}
+	}
+	return len(list) < extremesKept
+}
+
 // ObserveAll is Observe for numbers in consecutive lines from At on, if At has a line.
 func (r *Reader) ObserveAll(numbers []value.Value) {
 	if r.extremes == nil || len(numbers) == 0 {

@@ -80,6 +80,21 @@ func (d *Decoder) Value(row int, t value.Type, v value.Value) (_ value.Value, ag
 	return v, d.cells.Observe(v), nil
 }
 
+// KnownValues is Known for Value. It gives those their values that can neither fail nor add to the evidence.
+func (d *Decoder) KnownValues(t value.Type, values, out []value.Value) {
+	switch {
+	case !d.takes(t):
+	case t != value.Number:
+		copy(out, values)
+	default:
+		for i, v := range values {
+			if checked, err := d.cells.Check(v); err == nil && !d.cells.IsNews(checked) {
+				out[i] = checked
+			}
+		}
+	}
+}
+
 // Refuse gives the error for a typed cell that no column can hold, such as an infinity, unless its text is declared missing.
 func (d *Decoder) Refuse(text, reason string) *ParseError {
 	if d.cells.IsMissing([]byte(text)) {

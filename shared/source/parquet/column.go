@@ -30,6 +30,7 @@ type column struct {
 	// has none, present says which do.
 	first, count int
 	entries      []uint32
+	repeats      bool // one run has all the entries
 	hasNulls     bool
 	present      presence
 
@@ -166,6 +167,7 @@ func (c *column) take(n int) error {
 	}
 	if c.indexed {
 		c.entries = value.Sized(c.entries, c.count)
+		c.repeats = c.count > 0 && !c.indexes.packed && c.indexes.left >= c.count
 		return c.indexes.read(c.entries)
 	}
 	if c.first+c.count > c.values.count {

@@ -9,8 +9,8 @@ import (
 	"aerostat/shared/source/decode"
 )
 
-// dictionary is a chunk's distinct values. Each is decoded when a row first has it, since one
-// that no row has must neither fail the file nor count as evidence.
+// dictionary is a chunk's distinct values. One that may fail the file, or count as evidence,
+// is decoded only when a row has it.
 type dictionary struct {
 	cells
 	content []byte
@@ -42,8 +42,12 @@ func (c *column) lookUp(d *decode.Decoder, out []value.Value) (failed []decode.F
 		}
 	}
 	values := c.room(out)
-	gather(values, c.entries, dict.decoded)
 	defer c.spread(out)
+	if c.repeats && dict.decoded[c.entries[0]] != undecoded {
+		value.Fill(values, dict.decoded[c.entries[0]])
+		return nil, true
+	}
+	gather(values, c.entries, dict.decoded)
 	if value.Count(values, undecoded) == 0 {
 		return nil, true
 	}
@@ -69,14 +73,21 @@ func (c *column) lookUp(d *decode.Decoder, out []value.Value) (failed []decode.F
 	return failed, true
 }
 
-// beginDictionary takes the texts that the decoder knows already, which are mostly all after the first row group.
+// beginDictionary takes the entries that are no news to the decoder, which are mostly all after the first row group.
 func (c *column) beginDictionary(d *decode.Decoder) {
 	dict := &c.dictionary
 	dict.decoded, dict.decoder = value.Sized(dict.decoded, 1<<dict.indexBits()), d
 	value.Fill(dict.decoded, undecoded)
-	for first := 0; c.field.isByteArrays() && first < dict.count; first += blockRows {
+	for first := 0; first < dict.count; first += blockRows {
 		count := min(blockRows, dict.count-first)
-		d.Known(dict.fields(first, count), dict.decoded[first:][:count])
+		switch out := dict.decoded[first:][:count]; {
+		case c.field.isByteArrays():
+			d.Known(dict.fields(first, count), out)
+		case c.field.convert != nil && dict.width > 0:
+			c.dense = value.Sized(c.dense, count)
+			converted := c.field.convert(d.Pool(), dict.data[first*dict.width:][:count*dict.width], c.dense)
+			d.KnownValues(c.field.typ, c.dense[:converted], out)
+		}
 	}
 }
 

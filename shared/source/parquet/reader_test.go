@@ -126,6 +126,34 @@ func TestTextsAreTrimmedAndMarkedInEveryRowGroup(t *testing.T) {
 	}
 }
 
+func TestADictionaryHidesNoCodeInALateRowGroup(t *testing.T) {
+	type row struct {
+		X int32 `parquet:"x,dict"`
+	}
+	// -888 looks like a code only if it repeats.
+	for _, c := range []struct {
+		at      []int
+		refused bool
+	}{{nil, false}, {[]int{9000}, false}, {[]int{9000, 9001}, true}, {[]int{10, 19_000}, true}} {
+		rows := make([]row, 20_000)
+		for i := range rows {
+			rows[i].X = int32(i / 3000 * (i / 9000 % 2 * (i % 7)))
+		}
+		for _, at := range c.at {
+			rows[at].X = -888
+		}
+		got, err := sourcetest.Read(t, source.Table{}, 1<<30, write(t, rows, pq.MaxRowsPerRowGroup(8000)))
+		if strings.Contains(fmt.Sprint(err), "-888") != c.refused {
+			t.Errorf("with -888 in rows %v: %v", c.at, err)
+		}
+		for i := 0; err == nil && i < len(rows); i++ {
+			if got.Rows[i] != fmt.Sprint(rows[i].X) {
+				t.Fatalf("row %d is %s, want %d", i, got.Rows[i], rows[i].X)
+			}
+		}
+	}
+}
+
 func TestAListMattersOnlyIfAskedFor(t *testing.T) {
 	type row struct {
 		Tags []string `parquet:"tags,list"`
