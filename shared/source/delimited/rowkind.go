@@ -44,7 +44,7 @@ func (l *Dialect) rowKindOf(fields [][]byte, failed bool) rowKind {
 	case len(texts) == 1:
 	case h.names.FillMostOf(texts):
 		return otherHeader
-	case slices.ContainsFunc(texts, h.names.Has) && !slices.ContainsFunc(texts, header.IsFigure) &&
+	case !slices.ContainsFunc(texts, header.IsFigure) && slices.ContainsFunc(texts, h.names.Has) &&
 		(failed || !slices.ContainsFunc(texts, header.IsNoWord) && slices.ContainsFunc(l.firstRow, header.IsFigure)):
 		return otherHeader
 	case isTotalLabel(onlyWord(texts)):

@@ -68,7 +68,16 @@ func (n Names) Has(text string) bool {
 
 // FillMostOf reports whether most of a row's cells, and at least two, are different words of the set.
 func (n Names) FillMostOf(texts []string) bool {
-	found := len(NameSet(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !n.Has(text) || IsFigure(text) })))
+	var words []string
+	for _, text := range texts {
+		if !isNumeral(text) && n.Has(text) && !IsFigure(text) {
+			words = append(words, text)
+		}
+	}
+	if len(words) < 2 {
+		return false
+	}
+	found := len(NameSet(words))
 	return found >= 2 && 2*found > Filled(texts)
 }
 
@@ -100,11 +109,11 @@ func IsFigure(text string) bool {
 	if strings.IndexByte(text, cell.FullWidthLead) >= 0 {
 		text = width.Fold.String(text)
 	}
+	if isNumeral(text) {
+		return true
+	}
 	if !strings.ContainsAny(text, "0123456789") {
 		return false
-	}
-	if strings.Trim(strings.Replace(strings.TrimPrefix(text, "-"), ".", "", 1), "0123456789") == "" {
-		return true
 	}
 	for _, order := range [...]value.DateOrder{value.DayFirst, value.MonthFirst} {
 		if _, err := value.ParseTime([]byte(text), order); err == nil {
@@ -118,7 +127,23 @@ func IsFigure(text string) bool {
 	return withPoint != value.Missing || withComma != value.Missing
 }
 
+// isNumeral holds for digits with at most a minus and a point, as most cells are.
+func isNumeral(text string) bool {
+	digits, points := 0, 0
+	for _, b := range []byte(strings.TrimPrefix(text, "-")) {
+		switch {
+		case b-'0' < 10:
+			digits++
+		case b == '.':
+			points++
+		default:
+			return false
+		}
+	}
+	return digits > 0 && points <= 1
+}
+
 // IsNoWord holds for a figure and for a missing value.
 func IsNoWord(text string) bool {
-	return kindOf(text) != word
+	return isNumeral(text) || kindOf(text) != word
 }
