@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aerostat/shared/language/job"
+	"aerostat/shared/pipeline"
 	"aerostat/shared/pipeline/scheduler"
 	"aerostat/shared/source"
 	"aerostat/shared/source/profile"
@@ -115,7 +116,12 @@ func (d *description) try(ctx context.Context, st store.Store, inputs []string) 
 	}
 	scan := *explanation.Program.Fragments[0].Source.Scan
 	scan.Columns = slices.DeleteFunc(scan.Columns, func(c source.Column) bool { return d.isUnreadable(source.Label(c.Name)) })
-	return profile.Read(ctx, st, scan, explanation.Tables[0].Files)
+	files := explanation.Tables[0].Files
+	splits, err := scheduler.PlanScans(files, pipeline.Tuning{Workers: profile.Workers()}, false)
+	if err != nil {
+		return nil, err
+	}
+	return profile.Read(ctx, st, scan, files, splits)
 }
 
 // advisedSetting finds the first setting in a message's advice, and its value if it gives one.

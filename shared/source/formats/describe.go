@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"aerostat/shared/data/value"
 	"aerostat/shared/source"
@@ -43,8 +44,19 @@ func Describe(ctx context.Context, st store.Store, table source.Table, objects [
 			cells = largeSample
 		}
 	}
-	for _, i := range sampleOrder(len(objects)) {
-		head, err := readHead(ctx, st, objects[i], d.hints(), cells)
+	order, hints := sampleOrder(len(objects)), d.hints()
+	read, failures := make([]*source.Head, len(order)), make([]error, len(order))
+	readAt := func(i int) { read[i], failures[i] = readHead(ctx, st, objects[order[i]], hints, cells) }
+	var first sync.WaitGroup // which are nearly always all that are read
+	for i := range min(len(order), headsWanted) {
+		first.Go(func() { readAt(i) })
+	}
+	first.Wait()
+	for i := range order {
+		if i >= headsWanted {
+			readAt(i)
+		}
+		head, err := read[i], failures[i]
 		// The scan knows which declared columns are needed, and so has the last word on a file that fits none.
 		if problem := (*source.Problem)(nil); errors.As(err, &problem) && len(table.Declared) > 0 {
 			break

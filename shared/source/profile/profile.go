@@ -48,8 +48,9 @@ type Count struct {
 	Rows  int64  `json:"rows"`
 }
 
-// Read profiles the columns of a scan. It goes on past bad rows, and fails with a *source.Problem where a run must.
-func Read(ctx context.Context, st store.Store, scan source.Scan, files []store.Object) (*Profile, error) {
+// Read profiles the columns of a scan, in splits that have the files in order. It goes on past bad rows,
+// and fails with a *source.Problem where a run must.
+func Read(ctx context.Context, st store.Store, scan source.Scan, files []store.Object, splits [][]source.Piece) (*Profile, error) {
 	scan.MaxBadRows, scan.Columns = math.MaxInt64, slices.Clone(scan.Columns)
 	p, pieces := &Profile{Files: len(files)}, make([]source.Piece, len(files))
 	for i, file := range files {
@@ -59,8 +60,11 @@ func Read(ctx context.Context, st store.Store, scan source.Scan, files []store.O
 		scan.Columns[i].Carried = false
 	}
 	for {
-		sink := newTallies(scan.Columns)
-		extent, err := formats.Read(ctx, st, &scan, pieces, sink, 0)
+		sink, extent, err := readSplits(ctx, st, &scan, splits)
+		if errors.Is(err, errUnchained) {
+			splits = [][]source.Piece{pieces}
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -38,10 +38,13 @@ type tally struct {
 func newTallies(columns []source.Column) *tallies {
 	t := &tallies{pool: value.NewPool(), fullAt: mostPoolBytes}
 	for _, c := range columns {
-		t.all = append(t.all, tally{Column: c, least: value.Missing, greatest: value.Missing,
-			distinct: group.NewDictionary(c.Type), limit: max(mostCounted/len(columns), leastCounted)})
+		t.all = append(t.all, newTally(c, max(mostCounted/len(columns), leastCounted)))
 	}
 	return t
+}
+
+func newTally(c source.Column, limit int) tally {
+	return tally{Column: c, least: value.Missing, greatest: value.Missing, distinct: group.NewDictionary(c.Type), limit: limit}
 }
 
 func (t *tallies) Pool() *value.Pool                    { return t.pool }
@@ -52,14 +55,27 @@ func (t *tallies) Consume(batch *value.Batch) ([]source.Failure, error) {
 	for i := range t.all {
 		t.all[i].add(t.pool, batch.Columns[i][:batch.Rows], t.ids)
 	}
-	if t.pool.Bytes() > t.fullAt {
-		pool := value.NewPool()
-		for i := range t.all {
-			t.all[i].move(t.pool, pool)
-		}
-		t.pool, t.fullAt = pool, mostPoolBytes+2*pool.Bytes()
-	}
+	t.compact()
 	return nil, nil
+}
+
+func (t *tallies) compact() {
+	if t.pool.Bytes() > t.fullAt {
+		fresh := &tallies{pool: value.NewPool()}
+		for _, c := range t.all {
+			fresh.all = append(fresh.all, newTally(c.Column, c.limit))
+			fresh.all[len(fresh.all)-1].merge(fresh.pool, t.pool, &c)
+		}
+		t.pool, t.all, t.fullAt = fresh.pool, fresh.all, mostPoolBytes+2*fresh.pool.Bytes()
+	}
+}
+
+// merge takes in the tallies of later rows.
+func (t *tallies) merge(other *tallies) {
+	for i := range t.all {
+		t.all[i].merge(t.pool, other.pool, &other.all[i])
+	}
+	t.compact()
 }
 
 func (c *tally) add(pool *value.Pool, column []value.Value, ids []uint32) {
@@ -85,13 +101,18 @@ func (c *tally) extend(pool *value.Pool, values []value.Value) {
 	c.least, c.greatest = pool.Extremes(c.Type, c.least, c.greatest, values)
 }
 
-func (c *tally) move(from, to *value.Pool) {
-	c.least, c.greatest = to.Import(from, c.Type, c.least), to.Import(from, c.Type, c.greatest)
-	if old := c.distinct; old != nil {
-		c.distinct = group.NewDictionary(c.Type)
-		for _, v := range old.Values() {
-			c.distinct.Find(to.Import(from, c.Type, v))
+func (c *tally) merge(pool, from *value.Pool, other *tally) {
+	c.missing += other.missing
+	c.extend(pool, []value.Value{pool.Import(from, c.Type, other.least), pool.Import(from, c.Type, other.greatest)})
+	if c.distinct != nil && other.distinct != nil {
+		for i, v := range other.distinct.Values() {
+			id := c.distinct.Find(pool.Import(from, c.Type, v))
+			c.counts = value.Resized(c.counts, len(c.distinct.Values()))
+			c.counts[id] += other.counts[i]
 		}
+	}
+	if other.distinct == nil || len(c.counts) > c.limit {
+		c.distinct, c.counts = nil, nil
 	}
 }
 
