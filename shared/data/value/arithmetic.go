@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"math/big"
-	"math/bits"
 	"strconv"
 
 	"github.com/shopspring/decimal"
@@ -89,9 +88,9 @@ func (p *Pool) Remainder(a, b Value) Value {
 	return p.FromDecimal(p.Decimal(a).Mod(p.Decimal(b)))
 }
 
-// Divide rounds the quotient once, to the nearest float64. It is missing if b is zero.
+// Divide rounds the quotient once, to the nearest float64. It is missing if b is zero. Both may be wide decimals.
 func (p *Pool) Divide(a, b Value) Value {
-	if b == 0 {
+	if b == 0 || b.IsWide() && p.wideDecimal(b).isZero() {
 		return Missing
 	}
 	if x, y, _, ok := aligned(a, b); ok {
@@ -101,26 +100,14 @@ func (p *Pool) Divide(a, b Value) Value {
 		}
 		return p.FromFloat(math.Copysign(quotient(magnitude(x), magnitude(y)), float64(x^y)))
 	}
-	if q, ok := p.shortQuotient(a, b); ok {
-		return p.FromFloat(q)
+	x, okA := p.long(a)
+	y, okB := p.long(b)
+	if okA && okB {
+		if q, ok := x.over(y); ok {
+			return p.FromFloat(q)
+		}
 	}
 	return p.Quotient(p.Decimal(a), p.Decimal(b))
-}
-
-// shortQuotient aligns two numbers by a power of five, which leaves more room than one of ten, and the quotient by a power of two.
-func (p *Pool) shortQuotient(a, b Value) (float64, bool) {
-	x, scaleA := p.short(a)
-	y, scaleB := p.short(b)
-	upA, upB := max(scaleB-scaleA, 0), max(scaleA-scaleB, 0)
-	if x == 0 || scaleA|scaleB < 0 || upA+upB >= len(powersOfTen) {
-		return 0, false
-	}
-	overA, dividend := bits.Mul64(magnitude(x), uint64(powersOfTen[upA]>>upA))
-	overB, divisor := bits.Mul64(magnitude(y), uint64(powersOfTen[upB]>>upB))
-	if overA|overB != 0 {
-		return 0, false
-	}
-	return math.Copysign(quotient(dividend, divisor)*powerOfTwo(upA-upB), float64(x^y)), true
 }
 
 // Quotient is Divide for any two decimals, of which b is not zero.
@@ -182,6 +169,11 @@ func (p *Pool) Float(v Value) float64 {
 			return float64(n) / float64(unit)
 		}
 		return math.Copysign(quotient(magnitude(n), uint64(unit)), float64(n))
+	}
+	if n, ok := p.long(v); ok {
+		if f, ok := n.over(long{low: 1}); ok {
+			return f
+		}
 	}
 	var buffer [64]byte
 	f, _ := strconv.ParseFloat(string(p.formatNumber(buffer[:0], p.canonical(v))), 64)

@@ -59,6 +59,9 @@ func (p *Pool) shortest(f float64, fraction uint64, fractionBits, shift int) Val
 		digits, scale = tens, scale-1
 	}
 	sign := int64(math.Float64bits(f)) >> 63
+	if scale > fixedScale && digits%10 != 0 && digits < coefLimit { // as Scaled would find
+		return Value((int64(digits)^sign-sign)<<tagBits | int64(scale+1))
+	}
 	return p.Scaled(int64(digits)^sign-sign, scale)
 }
 

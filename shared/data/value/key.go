@@ -2,7 +2,9 @@ package value
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"strconv"
 )
 
@@ -148,10 +150,26 @@ func (p *Pool) readTextKey(key []byte) (Value, []byte) {
 	return p.Intern(text), key[i+1:]
 }
 
+// compareText encodes the texts only if the first byte in which they differ cannot decide.
 func (p *Pool) compareText(a, b Value) int {
+	x, y := p.Text(a), p.Text(b)
+	at := 0
+	for at < len(x) && at < len(y) && x[at] == y[at] {
+		at++
+	}
+	if at < len(x) && at < len(y) && len(x) <= longestRun && digitsFrom(x, at) == digitsFrom(y, at) {
+		return cmp.Compare(x[at], y[at])
+	}
 	p.scratch[0] = AppendTextKey(p.scratch[0][:0], p.Text(a))
 	p.scratch[1] = AppendTextKey(p.scratch[1][:0], p.Text(b))
 	return bytes.Compare(p.scratch[0], p.scratch[1])
+}
+
+func digitsFrom(text []byte, at int) (count int) {
+	for at+count < len(text) && text[at+count]-'0' < 10 {
+		count++
+	}
+	return count
 }
 
 // appendNumberKey writes a sign, the place of the point, and the significant digits.
@@ -191,6 +209,14 @@ func (p *Pool) significantDigits(buffer []byte, v Value) (digits []byte, point i
 func (p *Pool) readNumberKey(key []byte) (Value, []byte) {
 	if key[0] == zeroKey {
 		return 0, key[1:]
+	}
+	if key[0] == positiveKey && key[1] == 0x80 && key[2]-1 < 8 && cap(key) >= 11 { // from 1 to 8 digits before the point
+		word := binary.LittleEndian.Uint64(key[3:11])
+		if ends := ^word & (0x10 * everyByte); ends != 0 { // each digit has that bit, so under 8 are read with no branch on their count
+			digits := bits.TrailingZeros64(ends) / 8
+			eight := joinDigits(word & (0x0f * everyByte) & (1<<(8*digits&63) - 1))
+			return Value(eight*powersOfTen[key[2]]/100) << tagBits, key[3+digits+1:]
+		}
 	}
 	flip, sign := byte(0), int64(1)
 	if key[0] == negativeKey {

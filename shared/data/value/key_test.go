@@ -16,11 +16,14 @@ func drawValue(t *testing.T, rng *rand.Rand, pool *value.Pool, typ value.Type) v
 	case rng.IntN(10) == 0:
 		return value.Missing
 	case typ == value.Number:
+		if rng.IntN(3) == 0 {
+			return pool.Scaled(rng.Int64N(1e10)>>rng.IntN(34), rng.IntN(12)-3)
+		}
 		return number(t, pool, valuetest.Any(rng))
 	case typ == value.Bool:
 		return value.FromBool(rng.IntN(2) == 0)
 	case typ == value.Text:
-		pieces, text := []string{"a", "B", "0", "00", "7", "10", "\x00", "\x01", " ", "北", "\xfe", "\xff", strings.Repeat("0", 254), strings.Repeat("9", 256)}, ""
+		pieces, text := []string{"a", "B", "0", "00", "7", "10", "25", "\x00", "\x01", " ", "北", "\xfe", "\xff", strings.Repeat("0", 254), strings.Repeat("9", 256)}, ""
 		for range 1 + rng.IntN(4) {
 			text += pieces[rng.IntN(len(pieces))]
 		}

@@ -164,4 +164,54 @@ func quotient(a, b uint64) float64 {
 	return float64(int64(q)|int64(FromBool(remainder != 0))) * powerOfTwo(shiftB-shiftA-62)
 }
 
+func (n long) isZero() bool { return n.high|n.low == 0 }
+
+// over is the quotient by a number that is not zero, rounded once. It aligns the two by a power
+// of five, which leaves more room than one of ten, and fails if even that is too little.
+func (n long) over(divisor long) (float64, bool) {
+	if n.isZero() {
+		return 0, true
+	}
+	up := divisor.scale - n.scale
+	n, okN := n.timesFiveTo(up)
+	divisor, okD := divisor.timesFiveTo(-up)
+	if !okN || !okD {
+		return 0, false
+	}
+	xHigh, xLow, shiftX := n.normalized()
+	yHigh, yLow, shiftY := divisor.normalized()
+	// The divisor's high word gives 62 or 63 bits that are at most 2 too much.
+	q, restHigh := bits.Div64(xHigh>>2, xHigh<<62|xLow>>2, yHigh)
+	overHigh, overLow := bits.Mul64(q, yLow)
+	restLow, borrow := bits.Sub64(xLow<<62, overLow, 0)
+	restHigh, borrow = bits.Sub64(restHigh, overHigh, borrow)
+	for ; borrow != 0; q-- {
+		var carry uint64
+		restLow, carry = bits.Add64(restLow, yLow, 0)
+		restHigh, carry = bits.Add64(restHigh, yHigh, carry)
+		borrow -= carry
+	}
+	size := float64(int64(q)|int64(FromBool(restHigh|restLow != 0))) * powerOfTwo(shiftY-shiftX-62+up)
+	return size * float64(1-2*FromBool(n.negative != divisor.negative)), true
+}
+
+// timesFiveTo leaves the number as it is for a power under 1.
+func (n long) timesFiveTo(power int) (_ long, ok bool) {
+	const most = len(powersOfFive) - 1
+	for ok = true; ok && power > 0; power -= most {
+		n, ok = n.times(powersOfFive[min(power, most)])
+	}
+	return n, ok
+}
+
+// normalized shifts a coefficient that is not zero up to its top bit.
+func (n long) normalized() (high, low uint64, shift int) {
+	if n.high == 0 {
+		shift = bits.LeadingZeros64(n.low)
+		return n.low << (shift & 63), 0, 64 + shift
+	}
+	shift = bits.LeadingZeros64(n.high)
+	return n.high<<shift | n.low>>(64-shift), n.low << shift, shift
+}
+
 func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }

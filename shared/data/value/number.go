@@ -181,13 +181,12 @@ var roughUnits = func() (units [tagMask + 1]float64) {
 	return units
 }()
 
-func (v Value) rough() float64 { return float64(v.Coefficient()) * roughUnits[v&tagMask] }
-
-// IsPlainlyLess reports whether one number is so far below another, both times a sign, that rough floats show it.
-// It is false if either is missing or pooled.
-func IsPlainlyLess(a, b Value, sign float64) bool {
-	x := a.rough()
-	return (b.rough()-x)*sign > 1e-9*math.Abs(x)
+// RoughOrder compares two numbers that are so far apart, as most are, that rough floats settle it. It has no branch.
+// For any others, and if one is missing or pooled, it is 0.
+func RoughOrder(a, b Value) Value {
+	x, y := float64(a>>tagBits)*roughUnits[a&tagMask], float64(b>>tagBits)*roughUnits[b&tagMask]
+	margin := 1e-9 * math.Abs(x)
+	return FromBool(x-y > margin) - FromBool(y-x > margin)
 }
 
 func (p *Pool) compareNumbers(a, b Value) int {
@@ -200,9 +199,8 @@ func (p *Pool) compareNumbers(a, b Value) int {
 		difference := x.plus(y)
 		return int(FromBool(difference.high|difference.low != 0) * (1 - 2*FromBool(difference.negative)))
 	}
-	// Most pairs are so far apart that rough floats settle it, with a branch that is easy to predict.
-	if x, y := a.rough(), b.rough(); math.Abs(x-y) > 1e-9*math.Abs(x) {
-		return int(FromBool(x > y) - FromBool(x < y))
+	if order := RoughOrder(a, b); order != 0 {
+		return int(order)
 	}
 	sign, shift := 1, TagScale(b.Tag())-TagScale(a.Tag())
 	if shift < 0 {

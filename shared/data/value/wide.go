@@ -4,7 +4,7 @@ import "math/bits"
 
 // A wide decimal is a 128-bit result of arithmetic that is not in its canonical form yet, since writing out and pooling
 // its digits costs many times what the arithmetic does. It has the pooled tag and a negative coefficient. Only WideSum,
-// WideProduct, Negate, Digits, Terms, Float and Decimal take one, and two that are equal may have unequal words.
+// WideProduct, Negate, Divide, Digits, Terms, Float and Decimal take one, and two that are equal may have unequal words.
 
 // IsWide reports whether a number is a wide decimal.
 func (v Value) IsWide() bool { return v.Tag() == pooledTag && v < 0 && v != Missing }

@@ -1,6 +1,9 @@
 package value
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // These are WideSum and WideProduct for columns, in which numbers may be missing. Each stops at the first pair that has
 // no quick way, and returns how many it did. A result that is not plainly fixed is left wide even if a word could hold it:
@@ -83,4 +86,23 @@ func (p *Pool) short(v Value) (coefficient int64, scale int) {
 		}
 	}
 	return 0, -1
+}
+
+// Quotients is Divide for the pairs of columns' rows that are fixed, and not too long for a float. It lists the other rows, whose
+// results it leaves arbitrary. Dividing in a loop of its own lets one division begin while the last is under way.
+func (p *Pool) Quotients(out, left, right []Value, others []int32) []int32 {
+	left, right = left[:len(out)], right[:len(out)]
+	for row := range out {
+		a, b := left[row], right[row]
+		if !BothFixed(a, b) || b == 0 || magnitude(a.Coefficient())|magnitude(b.Coefficient()) > exactFloats {
+			others, a, b = append(others, int32(row)), 0, One
+		}
+		out[row] = Value(math.Float64bits(float64(a.Coefficient()) / float64(b.Coefficient())))
+	}
+	for row, word := range out {
+		if word != 0 {
+			out[row] = p.FromFloat(math.Float64frombits(uint64(word)))
+		}
+	}
+	return others
 }

@@ -33,6 +33,21 @@ func TestArithmeticOnColumnsIsExact(t *testing.T) {
 			}
 			got, want = sum, want.Add(pool.Decimal(c[0]))
 		}
+		if f := pool.Float(got[0]); f != want.InexactFloat64() {
+			t.Fatalf("%v as a float is %v", want, f)
+		}
+		if divisor := pool.Decimal(product[0]); !divisor.IsZero() && pool.Divide(got[0], product[0]) != pool.Quotient(want, divisor) {
+			t.Fatalf("%v / %v is wrong", want, divisor)
+		}
+		if !want.IsZero() && pool.Divide(c[0], got[0]) != pool.Quotient(pool.Decimal(c[0]), want) {
+			t.Fatalf("%v / %v is wrong", pool.Decimal(c[0]), want)
+		}
+		if zero := make([]value.Value, 1); pool.WideSums(zero, a, a, -1) == 1 && pool.Divide(b[0], zero[0]) != value.Missing {
+			t.Fatalf("%v less itself divides", pool.Decimal(a[0]))
+		}
+		if q := make([]value.Value, 1); pool.Quotients(q, a, b, nil) == nil && q[0] != pool.Divide(a[0], b[0]) {
+			t.Fatalf("%v / %v is wrong in a column", pool.Decimal(a[0]), pool.Decimal(b[0]))
+		}
 		pool.Canonicalize(got)
 		if got[0] != pool.FromDecimal(want) {
 			t.Fatalf("got %v, want %v", pool.Decimal(got[0]), want)

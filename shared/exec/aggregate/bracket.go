@@ -124,8 +124,12 @@ func (o ordering) between(bars []bar, low, high value.Value) (below uint64, with
 	for _, b := range bars {
 		under, over := value.FromBool(b.value < low), value.FromBool(b.value > high)
 		if !o.byWords(b.value | low | high) {
-			under = value.FromBool(low != value.Missing && o.less(b.value, low))
-			over = value.FromBool(high != value.Missing && o.less(high, b.value))
+			toLow, toHigh := value.RoughOrder(b.value, low), value.RoughOrder(b.value, high)
+			under, over = value.FromBool(toLow < 0), value.FromBool(toHigh > 0)
+			if toLow*toHigh == 0 || o.typ != value.Number {
+				under = value.FromBool(low != value.Missing && o.less(b.value, low))
+				over = value.FromBool(high != value.Missing && o.less(high, b.value))
+			}
 		}
 		bars[found] = b
 		below, found = below+b.count&-uint64(under), found+int(1^(under|over))

@@ -47,9 +47,12 @@ func (c *cells) at(g uint32, cell int) *int64 { return &c.words[int(g)*c.width+c
 // column views one cell of each group, every width words.
 func (c *cells) column(cell int) unchecked.View[int64] { return unchecked.Of(c.words[cell:]) }
 
-// prefetch asks for the first and last of each group's cells, which may lie in two cache lines.
+// prefetch asks for each cache line that a group's cells may lie in.
 func (c *cells) prefetch(groups []uint32) {
-	unchecked.Prefetch(c.words, c.width, groups)
+	const wordsInLine = 8
+	for cell := 0; cell < c.width; cell += wordsInLine {
+		unchecked.Prefetch(c.words[cell:], c.width, groups)
+	}
 	if c.width > 2 {
 		unchecked.Prefetch(c.words[c.width-1:], c.width, groups)
 	}

@@ -97,10 +97,10 @@ func keepRareBest(cells unchecked.View[int64], width int, groups []uint32, colum
 
 // losers passes over the rows whose words alone show them to be no better than their group's best, and returns the first other.
 func (e *extreme) losers(groups []uint32, column []value.Value, row int) int {
-	numbers, sign := e.typ == value.Number, float64(e.sign)
+	numbers, sign := e.typ == value.Number, value.Value(e.sign)
 	for column = column[:len(groups)]; row < len(groups); row++ {
 		v, best := column[row], e.best(groups[row])
-		if numbers && value.IsPlainlyLess(v, best, sign) { // as plainlyBeats would find, but with no call
+		if numbers && value.RoughOrder(best, v) == sign { // as plainlyBeats would find, but with no call
 			continue
 		}
 		if v != best && v != value.Missing && !e.plainlyBeats(best, v) {
@@ -112,7 +112,7 @@ func (e *extreme) losers(groups []uint32, column []value.Value, row int) int {
 
 func (e *extreme) plainlyBeats(best, v value.Value) bool {
 	if e.typ == value.Number {
-		return value.IsPlainlyLess(v, best, float64(e.sign))
+		return value.RoughOrder(best, v) == value.Value(e.sign)
 	}
 	return e.typ != value.Text && value.BothFixed(v, best) && score(v, e.sign) < score(best, e.sign)
 }

@@ -22,7 +22,7 @@ type grid struct {
 const (
 	rowsBeforeGrid = 1 << 14
 	mostGridCells  = 1 << 21
-	// manyValues is the count from which numbering values that seldom repeat costs more than it saves.
+	// manyValues is the count from which hashing values that seldom repeat costs more than it saves.
 	manyValues = 1 << 15
 )
 
@@ -31,8 +31,15 @@ func (g *grid) reset() {
 	g.drop()
 }
 
-func (g *grid) drop()       { g.distinct, g.counts = nil, g.counts[:0] }
-func (g *grid) bytes() int  { return 4 * len(g.counts) }
+func (g *grid) drop() { g.distinct, g.counts = nil, g.counts[:0] }
+
+func (g *grid) bytes() int {
+	if g.distinct == nil {
+		return 0
+	}
+	return 4*len(g.counts) + g.distinct.Bytes()
+}
+
 func (g *grid) groups() int { return len(g.counts) >> g.shift }
 
 // add takes a batch, unless it is too early to tell if a grid will pay, or it no longer does.
@@ -47,7 +54,7 @@ func (g *grid) add(groups []uint32, column []value.Value, groupCount int) bool {
 	g.ids = value.Sized(g.ids, len(column))
 	g.distinct.Assign(column, g.ids)
 	shift := uint(bits.Len(uint(len(g.distinct.Values()))))
-	seldomRepeat := len(g.distinct.Values()) > max(manyValues, g.rows/2)
+	seldomRepeat := !g.distinct.IsDirect() && len(g.distinct.Values()) > max(manyValues, g.rows/2)
 	if groupCount<<shift > mostGridCells || g.rows > math.MaxUint32 || seldomRepeat {
 		return false
 	}

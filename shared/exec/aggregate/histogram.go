@@ -155,6 +155,9 @@ func (h *histogram) appendPart(dst []byte) []byte {
 // combineIfRepeating makes one bar of equal values, unless that has lately saved less than a quarter.
 func (h *histogram) combineIfRepeating() {
 	before := len(h.bars)
+	if before <= 2 {
+		return
+	}
 	if h.uncombined > 0 {
 		h.uncombined -= before
 		return

@@ -8,8 +8,10 @@ import (
 )
 
 // A part is some bars, encoded: how many values they stand for and how many they are, as varints, and then
-// a batch by column. That has their values and, unless each was seen once, their counts.
+// a batch by column. That has their values and, unless each was seen once, their counts. A few bars are simply written
+// one after another, each value with its count.
 const (
+	fewBars = 8
 	// partBars and partBytes end a part, where a group is written in several, so that a merge of many runs holds little of each.
 	partBars  = 1 << 13
 	partBytes = 64 << 10
@@ -36,6 +38,13 @@ func newPartCodec(t value.Type) *partCodec { return &partCodec{types: [2]value.T
 func columnsOfPart(total, bars uint64) int { return 1 + int(value.FromBool(total != bars)) }
 
 func (c *partCodec) append(dst []byte, pool *value.Pool, bars []bar) []byte {
+	if len(bars) <= fewBars {
+		dst = append(binary.AppendUvarint(dst, totalOf(bars)), byte(len(bars)))
+		for _, b := range bars {
+			dst = binary.AppendUvarint(pool.Append(dst, c.types[0], b.value), b.count)
+		}
+		return dst
+	}
 	values, total := value.Sized(c.columns[0], len(bars)), uint64(0)
 	for i, b := range bars {
 		values[i], total = b.value, total+b.count
@@ -55,6 +64,15 @@ func (c *partCodec) append(dst []byte, pool *value.Pool, bars []bar) []byte {
 // appendBars decodes a part into a pool.
 func (c *partCodec) appendBars(bars []bar, pool *value.Pool, part []byte) []bar {
 	total, count, encoded := sizeOfPart(part)
+	if count <= fewBars {
+		for range count {
+			var b bar
+			b.value, encoded = pool.Read(c.types[0], encoded)
+			b.count, encoded = cutUvarint(encoded)
+			bars = append(bars, b)
+		}
+		return bars
+	}
 	batch := c.decoder.Decode(pool, c.types[:columnsOfPart(total, count)], encoded)
 	bars = appendSingles(bars, batch.Columns[0])
 	if len(batch.Columns) > 1 {
@@ -69,6 +87,13 @@ func (c *partCodec) appendBars(bars []bar, pool *value.Pool, part []byte) []bar 
 // appendSample is appendBars for every stride-th bar from the first that is asked for. It returns the next part's first.
 func (c *partCodec) appendSample(bars []bar, pool *value.Pool, part []byte, first, stride uint64) (_ []bar, next uint64) {
 	total, count, encoded := sizeOfPart(part)
+	if count <= fewBars {
+		all := c.appendBars(nil, pool, part)
+		for next = first; next < count; next += stride {
+			bars = append(bars, all[next])
+		}
+		return bars, next - count
+	}
 	batch := c.parsed.Parse(c.types[:columnsOfPart(total, count)], encoded)
 	for next = first; next < count; next += stride {
 		b := bar{batch.At(pool, 0, int(next)), 1}

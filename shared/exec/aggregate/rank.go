@@ -32,7 +32,7 @@ func (o ordering) pairAt(bars []bar, rank uint64, scratch *[]bar) (v, next value
 		return o.quickselect(bars, rank)
 	}
 	// Each round deals the words to ranges of one width, and keeps the range that has the rank.
-	const mostBits = 9
+	const mostBits = 8
 	*scratch, next = value.Sized(*scratch, len(bars)), value.Missing
 	for least != most {
 		var counts [1 << mostBits]uint64
@@ -116,7 +116,11 @@ func (o ordering) quickselect(bars []bar, rank uint64) (v, next value.Value) {
 // It swaps every bar, since a branch on the comparison would be mispredicted half the time.
 func (o ordering) partition(bars []bar, pivot value.Value) (smaller int, below, equal uint64) {
 	for i, b := range bars {
-		less := value.FromBool(o.less(b.value, pivot))
+		order := value.RoughOrder(b.value, pivot)
+		less := value.FromBool(order < 0)
+		if order == 0 || o.typ != value.Number {
+			less = value.FromBool(o.less(b.value, pivot))
+		}
 		bars[i], bars[smaller] = bars[smaller], b
 		smaller, below = smaller+int(less), below+b.count&-uint64(less)
 		if b.value == pivot {

@@ -31,7 +31,7 @@ func init() {
 		params: two, result: number, whole: allWhole, build: onWide(product),
 	}, form{
 		name: "/", usage: "a / b", doc: "The quotient, rounded to the nearest float64. Missing if b is zero.",
-		params: two, result: number, build: quotient,
+		params: two, result: number, build: onWide(quotient),
 	}, form{
 		name: "//", usage: "a // b", doc: "The quotient of whole numbers, cut toward zero. Missing if b is zero.",
 		params: two, result: number, whole: always, build: perRow(wholeQuotient),
@@ -71,7 +71,11 @@ func arithmetic(op func(*value.Pool, value.Value, value.Value) value.Value) func
 // onWide builds arithmetic on wide decimals, so that only the last result of a chain is canonicalized.
 func onWide(build func(call) *Expr) func(call) *Expr {
 	return func(c call) *Expr {
-		wide := build(call{c.Expr, []*Expr{c.args[0].Wide(), c.args[1].Wide()}})
+		args := make([]*Expr, len(c.args))
+		for i, arg := range c.args {
+			args[i] = arg.Wide()
+		}
+		wide := build(call{c.Expr, args})
 		return &Expr{Type: number, Column: -1, wide: wide, bind: func(f *Frame) Eval {
 			eval := wide.bind(f)
 			return func() []value.Value {
@@ -139,17 +143,21 @@ func quotient(c call) *Expr {
 	if !isVarying(c.args[0]) || !isVarying(c.args[1]) {
 		return arithmetic((*value.Pool).Divide)(c)
 	}
-	return columnwise(number, c.args, func(f *Frame, out []value.Value, in [][]value.Value) {
-		left, right := in[0][:len(out)], in[1][:len(out)]
-		for row := range out {
-			out[row] = value.Missing
-			if left[row] == value.Missing || right[row] == value.Missing {
-				continue
-			}
-			out[row] = f.Pool.Divide(left[row], right[row])
-			if v := out[row]; v.Tag() == value.Tags && v != value.Missing && f.Pool.Digits(v) > maxResultDigits {
+	return withState(number, c.args, func(*Frame) kernel {
+		var others []int32
+		return func(f *Frame, out []value.Value, in [][]value.Value) {
+			left, right := in[0], in[1]
+			others = f.Pool.Quotients(out, left, right, others[:0])
+			for _, row := range others {
 				out[row] = value.Missing
-				f.fail(row, errLongResult)
+				if left[row] == value.Missing || right[row] == value.Missing {
+					continue
+				}
+				out[row] = f.Pool.Divide(left[row], right[row])
+				if v := out[row]; v.Tag() == value.Tags && v != value.Missing && f.Pool.Digits(v) > maxResultDigits {
+					out[row] = value.Missing
+					f.fail(int(row), errLongResult)
+				}
 			}
 		}
 	})

@@ -12,7 +12,7 @@ import (
 func init() {
 	one, two := takes(number), takes(number, number)
 	unary := func(names, doc string, compute func(float64) float64) {
-		defineAs("Maths", names, form{usage: "(x)", doc: doc, params: one, result: number, fallible: always, build: onFloat(compute)})
+		defineAs("Maths", names, form{usage: "(x)", doc: doc, params: one, result: number, fallible: always, build: onWide(onFloat(compute))})
 	}
 	unary("sqrt", "The square root.", math.Sqrt) // which IEEE 754 defines to the bit
 	unary("cbrt", "The cube root.", floats.Cbrt)
@@ -65,26 +65,36 @@ func isFinite(x float64) bool { return x-x == 0 }
 
 // noResult is the error for what would be a NaN or an infinity, which no number here can be.
 func noResult(pool *value.Pool, name string, x ...value.Value) error {
+	pool.Canonicalize(x)
 	return fmt.Errorf("%s is undefined or out of range; CASE or a filter can keep such values from it", describeCall(pool, name, x))
 }
 
+// onFloat gives each of its three steps a loop, so that the processor works on several rows at once.
 func onFloat(compute func(float64) float64) func(call) *Expr {
 	return func(c call) *Expr {
-		arg := ColumnAt(0, number)
-		return memoized(c.args[0], columnwise(number, []*Expr{arg}, func(f *Frame, out []value.Value, in [][]value.Value) {
-			for row, v := range in[0][:len(out)] {
-				out[row] = value.Missing
-				if v == value.Missing {
-					continue
+		return memoized(c.args[0], withState(number, []*Expr{ColumnAt(0, number)}, func(*Frame) kernel {
+			var ys []float64
+			return func(f *Frame, out []value.Value, in [][]value.Value) {
+				xs := in[0][:len(out)]
+				ys = value.Sized(ys, len(out))
+				for row, x := range xs {
+					ys[row] = math.NaN()
+					if x != value.Missing {
+						ys[row] = f.Pool.Float(x)
+					}
 				}
-				y := f.Pool.Float(v)
-				if isFinite(y) {
-					y = compute(y)
+				for row, y := range ys {
+					if isFinite(y) {
+						ys[row] = compute(y)
+					}
 				}
-				if isFinite(y) {
-					out[row] = f.Pool.FromFloat(y)
-				} else {
-					f.fail(row, noResult(f.Pool, c.Op, v))
+				for row, y := range ys {
+					out[row] = value.Missing
+					if isFinite(y) {
+						out[row] = f.Pool.FromFloat(y)
+					} else if xs[row] != value.Missing {
+						f.fail(row, noResult(f.Pool, c.Op, xs[row]))
+					}
 				}
 			}
 		}))
@@ -105,7 +115,6 @@ func ofTwoFloats(pool *value.Pool, name string, x []value.Value, compute func(a,
 			return pool.FromFloat(y), nil
 		}
 	}
-	pool.Canonicalize(x)
 	return value.Missing, noResult(pool, name, x...)
 }
 

@@ -46,6 +46,9 @@ func NewDictionary(t value.Type) *Dictionary {
 // Values lists the values by their numbers.
 func (d *Dictionary) Values() []value.Value { return d.values[1:] }
 
+// IsDirect reports whether values are found by plain indexing.
+func (d *Dictionary) IsDirect() bool { return d.direct }
+
 // Bytes is the memory in use.
 func (d *Dictionary) Bytes() int { return 8*len(d.values) + 4*len(d.slots) }
 
