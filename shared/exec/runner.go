@@ -61,6 +61,7 @@ func Start(ctx context.Context, st store.Store, task Task, out *shuffle.Writer) 
 		r.Close()
 		return nil, err
 	}
+	r.memory.PoolsOutlive = from.Kind != plan.FromFiles // a scan has no window, and keeps no rows of its own
 	if from.Kind == plan.FromGroups {
 		r.root.named = from.Output[:r.exchange(from.Exchanges[0]).Keys]
 	}
@@ -167,11 +168,12 @@ func (r *Runner) Finish() (Report, error) {
 	return report, r.out.Err()
 }
 
-// Close frees temporary files.
+// Close frees temporary files and memory.
 func (r *Runner) Close() {
 	for _, closeOne := range r.closers {
 		closeOne()
 	}
+	r.memory.Close()
 }
 
 // Run performs a task with any source but files. The caller commits out.

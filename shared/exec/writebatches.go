@@ -16,8 +16,8 @@ const (
 	segmentBytes = 8 << 20
 	// fewestRows is the size from which a batch's dictionaries and headers weigh little.
 	fewestRows = operator.BatchRows / 2
-	// mostStagedBytes bounds the rows that wait to fill their partitions' batches.
-	mostStagedBytes = 4 << 20
+	// The rows that wait for their partitions' batches should fit in the processor's cache, unless that leaves each very few.
+	stagedBytes, fewestStaged = 2 << 20, 256
 )
 
 // batchEncoder writes batches to streams, and ends their segments.
@@ -97,7 +97,8 @@ func (r *Runner) newHashedWriter(e *plan.Exchange, partitions int, result *Writt
 	for partition := range partitions {
 		w.streams = append(w.streams, r.newStream(shuffle.PartitionID{Partition: partition, Partitions: partitions}, result))
 	}
-	w.Partitioner = columnar.NewPartitioner(partitions, len(w.types), min(r.memory.Budget()/8, mostStagedBytes),
+	staged := max(stagedBytes, 8*fewestStaged*partitions*len(w.types))
+	w.Partitioner = columnar.NewPartitioner(partitions, len(w.types), min(staged, r.memory.Budget()/8),
 		func(partition int, batch *value.Batch) error { return w.encode(w.streams[partition], batch) })
 	return w
 }

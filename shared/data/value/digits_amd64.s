@@ -66,18 +66,23 @@ GLOBL constants<>(SB), RODATA, $672
 	shift $32, mask, spare;  \
 	VPOR  spare, mask, mask
 
+// The work takes three loops, with the slots holding what passes between them, since the processor
+// could not overlap the rounds of a single one.
+//
 // func putNumbersAVX2(slots *byte, spans *Span, column []Value) (skipped bool)
 TEXT ·putNumbersAVX2(SB), NOSPLIT, $0-41
 	MOVQ    slots+0(FP), DI
 	MOVQ    spans+8(FP), DX
 	MOVQ    column_base+16(FP), SI
 	MOVQ    column_len+24(FP), CX
+	SHLQ    $5, CX
+	ADDQ    DI, CX // the end of the slots
 	LEAQ    constants<>(SB), R8
 	VPXOR   Y15, Y15, Y15
 	VPXOR   Y14, Y14, Y14 // whether any was skipped
 	VMOVDQU K(20), Y13
 
-next:
+divide:
 	VMOVDQU  (SI), Y0
 	VPCMPEQQ K(0), Y0, Y10 // missing
 	VPCMPGTQ Y0, Y15, Y11  // negative
@@ -101,8 +106,35 @@ next:
 	VPMULUDQ K(6), Y1, Y2
 	VPSUBQ   Y2, Y0, Y0
 	VPMULUDQ K(7), Y0, Y0 // the fraction, after a zero for the point
+	VMOVDQU  Y1, (DI)
+	VMOVDQU  Y0, 32(DI)
+	VMOVDQU  Y11, 64(DI)
+	VMOVDQU  Y12, 96(DI)
+	ADDQ     $32, SI
+	ADDQ     $128, DI
+	CMPQ     DI, CX
+	JNE      divide
+
+	MOVQ slots+0(FP), DI
+
+spread:
+	VMOVDQU (DI), Y1
+	VMOVDQU 32(DI), Y0
 	SPREAD(Y1, Y2, Y3)
 	SPREAD(Y0, Y4, Y5)
+	VMOVDQU Y1, (DI)
+	VMOVDQU Y0, 32(DI)
+	ADDQ    $128, DI
+	CMPQ    DI, CX
+	JNE     spread
+
+	MOVQ slots+0(FP), DI
+
+trim:
+	VMOVDQU (DI), Y1
+	VMOVDQU 32(DI), Y0
+	VMOVDQU 64(DI), Y11
+	VMOVDQU 96(DI), Y12
 
 	VPCMPGTB Y15, Y1, Y2
 	VPOR     K(14), Y2, Y2
@@ -139,11 +171,10 @@ next:
 	VMOVDQU Y2, (DX)
 
 	VPADDQ K(19), Y13, Y13
-	ADDQ   $32, SI
 	ADDQ   $32, DX
 	ADDQ   $128, DI
-	SUBQ   $4, CX
-	JNE    next
+	CMPQ   DI, CX
+	JNE    trim
 
 	VPTEST Y14, Y14
 	SETNE  skipped+40(FP)

@@ -43,6 +43,15 @@ func (p *Pool) Clear() {
 	clear(p.slots)
 }
 
+// Successor returns an empty pool that has taken over the memory of this one's texts, which spares growing it again.
+// Nothing may use this one afterwards.
+func (p *Pool) Successor() *Pool {
+	next := NewPool()
+	next.data, next.ends = p.data[:0], p.ends[:1]
+	*p = Pool{}
+	return next
+}
+
 // Intern returns the Value of a text. Values count up from 0.
 func (p *Pool) Intern(text []byte) Value {
 	if p.slots == nil {
@@ -153,7 +162,7 @@ func (p *Pool) Text(v Value) []byte {
 // Len is the number of entries.
 func (p *Pool) Len() int { return len(p.ends) - 1 }
 
-// Bytes is the memory in use.
+// Bytes is the memory that the entries take, with the room that growing leaves.
 func (p *Pool) Bytes() int {
-	return cap(p.data) + 4*cap(p.ends) + 8*len(p.slots) + 64*len(p.index.buckets)
+	return len(p.data)/4*5 + 6*len(p.ends) + 8*len(p.slots) + 64*len(p.index.buckets)
 }

@@ -8,20 +8,22 @@ import (
 
 // AppendTexts appends the bytes of some entries, and fills ends with where each ends in the result.
 func (p *Pool) AppendTexts(dst []byte, entries, ends []Value) []byte {
-	const short = 16 // texts up to this long are copied with no call
-	p.data = slices.Grow(p.data, short)
-	data, offsets, ends := unchecked.Of(p.data), p.ends, ends[:len(entries)]
-	dst = slices.Grow(dst, short*len(entries))
-	out, at := unchecked.Of(dst), len(dst)
+	// Waits for memory overlap best in short loops, so the first only finds the texts.
+	offsets, ends, length := p.ends, ends[:len(entries)], 0
 	for i, entry := range entries {
-		start, end := int(offsets[entry]), int(offsets[entry+1])
-		if end-start <= short {
-			*unchecked.Block(out, at) = *unchecked.Block(data, start)
-		} else {
-			dst = slices.Grow(append(dst[:at], p.data[start:end]...), short*(len(entries)-i))
-			out = unchecked.Of(dst)
+		start, end := offsets[entry], offsets[entry+1]
+		ends[i], length = Value(start)<<32|Value(end-start), length+int(end-start)
+	}
+	const block = 16
+	p.data, dst = slices.Grow(p.data, block), slices.Grow(dst, length+block)
+	data, out, at := unchecked.Of(p.data), unchecked.Of(dst), len(dst)
+	for i, found := range ends {
+		start, size := int(uint64(found)>>32), int(uint32(found))
+		*unchecked.Block(out, at) = *unchecked.Block(data, start)
+		for done := block; done < size; done += block {
+			*unchecked.Block(out, at+done) = *unchecked.Block(data, start+done)
 		}
-		at += end - start
+		at += size
 		ends[i] = Value(at)
 	}
 	return dst[:at]

@@ -10,13 +10,14 @@
 //
 //	a width: 0, 1, 2, 4 or 8 bytes
 //	under 8, two words: the least, and a step. Code 0 is missing, and code n is the least plus n-1 steps.
-//	a code for each, or at a width of 8 its word. At 0, all are the least.
+//	a code for each, or at a width of 8 its word. At 0, there are none: the words go up from the least by steps.
 //
 // Counts and lengths are varints, and all else is little-endian.
 package columnar
 
 import (
 	"encoding/binary"
+	"sync"
 
 	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
@@ -38,41 +39,24 @@ func (e *Encoder) Append(dst []byte, types []value.Type, batch *value.Batch) []b
 	for i, t := range types {
 		column := batch.Columns[i][:batch.Rows]
 		e.entries = e.entries[:0]
+		if t == value.Text && e.unshared[i] > 0 && value.CountMissing(column) == 0 {
+			e.unshared[i]--
+			dst = appendSteps(e.appendDictionary(dst, batch.Pool, column), 0, 0, 1)
+			continue
+		}
 		if t == value.Text {
-			column = e.renumberTexts(batch.Pool, column, &e.unshared[i])
+			const batchesBetweenLooks = 15
+			column = e.renumber(batch.Pool, t, column)
+			e.unshared[i] = batchesBetweenLooks * int(value.FromBool(4*len(e.entries) > 3*len(column)))
 		}
 		r := RangeOf(t, column)
 		if t == value.Number && r.Bits.Tag() == value.Tags && mayRefer(t, column) {
 			column = e.renumber(batch.Pool, t, column)
 			r = RangeOf(t, column)
 		}
-		dst = appendWords(e.appendDictionary(dst, batch.Pool), &r, column)
+		dst = appendWords(e.appendDictionary(dst, batch.Pool, e.entries), &r, column)
 	}
 	return dst
-}
-
-// renumberTexts does not look for repeats in the batches after one where that saved little.
-func (e *Encoder) renumberTexts(pool *value.Pool, column []value.Value, unshared *int) []value.Value {
-	const batchesBetweenLooks = 15
-	if *unshared == 0 {
-		words := e.renumber(pool, value.Text, column)
-		if 4*len(e.entries) > 3*len(column) {
-			*unshared = batchesBetweenLooks
-		}
-		return words
-	}
-	*unshared--
-	e.words, e.entries = value.Sized(e.words, len(column)), value.Sized(e.entries, len(column))
-	words, entries, count := e.words[:len(column)], e.entries, 0
-	for row, v := range column {
-		if v != value.Missing {
-			entries[count], v = v, value.Value(count)
-			count++
-		}
-		words[row] = v
-	}
-	e.entries = entries[:count]
-	return words
 }
 
 // renumber lists the entries that a column refers to, and gives a copy that refers to that list.
@@ -99,13 +83,13 @@ func (e *Encoder) renumber(pool *value.Pool, t value.Type, column []value.Value)
 	return words
 }
 
-func (e *Encoder) appendDictionary(dst []byte, pool *value.Pool) []byte {
-	dst = binary.AppendUvarint(dst, uint64(len(e.entries)))
-	if len(e.entries) == 0 {
+func (e *Encoder) appendDictionary(dst []byte, pool *value.Pool, entries []value.Value) []byte {
+	dst = binary.AppendUvarint(dst, uint64(len(entries)))
+	if len(entries) == 0 {
 		return dst
 	}
-	e.ends = value.Sized(e.ends, len(e.entries))
-	e.texts = pool.AppendTexts(e.texts[:0], e.entries, e.ends)
+	e.ends = value.Sized(e.ends, len(entries))
+	e.texts = pool.AppendTexts(e.texts[:0], entries, e.ends)
 	dst = append(binary.AppendUvarint(dst, uint64(len(e.texts))), e.texts...)
 	r := RangeOf(value.Place, e.ends)
 	return appendWords(dst, &r, e.ends)
@@ -115,6 +99,7 @@ func (e *Encoder) appendDictionary(dst []byte, pool *value.Pool) []byte {
 type Encoded struct {
 	Rows    int
 	columns []encodedColumn
+	copied  []byte
 }
 
 type encodedColumn struct {
@@ -122,6 +107,16 @@ type encodedColumn struct {
 	entries     int
 	texts       []byte
 	ends, words packedWords
+}
+
+var spareCopies = sync.Pool{New: func() any { return new(Encoded) }}
+
+// ParseCopy gives all the rows of a copy of what an Encoder wrote.
+func ParseCopy(types []value.Type, src []byte) Piece {
+	e := spareCopies.Get().(*Encoded)
+	e.copied = append(e.copied[:0], src...)
+	e.Parse(types, e.copied)
+	return Piece{e, 0, e.Rows}
 }
 
 // Parse points the batch at what an Encoder wrote, which it does not copy.
@@ -176,4 +171,13 @@ func RowsIn(pieces []Piece) (rows int) {
 		rows += p.To - p.From
 	}
 	return rows
+}
+
+// Release frees the copies whose last rows are among some pieces. Their earlier rows must be done with too.
+func Release(pieces []Piece) {
+	for _, p := range pieces {
+		if p.To == p.Rows {
+			spareCopies.Put(p.Encoded)
+		}
+	}
 }

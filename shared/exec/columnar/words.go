@@ -28,23 +28,30 @@ func widthOf(r *Range) int {
 // appendWords packs a column that has that range.
 func appendWords(dst []byte, r *Range, column []value.Value) []byte {
 	width := widthOf(r)
-	dst = append(dst, byte(width))
-	if width < 8 {
-		dst = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, uint64(r.Min)), r.step())
+	if width == 0 {
+		return appendSteps(dst, width, r.Min, 0)
 	}
+	dst = appendSteps(dst, width, r.Min, r.step())
 	at, end := len(dst), len(dst)+width*len(column)
 	out := slices.Grow(dst, end-at+vectorBytes)[:end+vectorBytes]
-	switch width {
-	case 0:
-	case 8:
+	if width == 8 {
 		for row, v := range column {
 			binary.LittleEndian.PutUint64(out[at+8*row:], uint64(v))
 		}
-	default:
+	} else {
 		done := packByFours(out[at:], column, r, width)
 		pack(out[at+done*width:], column[done:], *r, width)
 	}
 	return out[:end]
+}
+
+// appendSteps writes what comes before the codes.
+func appendSteps(dst []byte, width int, least value.Value, step uint64) []byte {
+	dst = append(dst, byte(width))
+	if width == 8 {
+		return dst
+	}
+	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, uint64(least)), step)
 }
 
 // pack stores each code as four bytes, whose high ones the next overwrites.
@@ -97,7 +104,9 @@ func (p *packedWords) unpack(out []value.Value, from int) {
 	}
 	switch p.width {
 	case 0:
-		value.Fill(out, least)
+		for row := range out {
+			out[row] = least + value.Value(from+row)*step
+		}
 	case 1:
 		for row, code := range codes[:len(out)] {
 			out[row] = word(value.Value(code))

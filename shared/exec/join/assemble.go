@@ -38,7 +38,7 @@ func (a *assembler) column(column int, s *side, batch *value.Batch, table *Table
 		return out
 	}
 	column -= table.side.offset
-	columnar.Pick(out, table.rows.Columns[column], rows.build)
+	table.pick(out, column, rows.build)
 	a.translator.Move(table.side.types[column], out, table.Pool(), batch.Pool)
 	return out
 }

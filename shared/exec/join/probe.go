@@ -41,7 +41,7 @@ func (j *Join) newProber(s *side, table *Table) *prober {
 	table.index()
 	p := &prober{Join: j, side: s, table: table, keyCopies: make([][]value.Value, len(s.keys)), output: j.newAssembler()}
 	if table.side.outer {
-		p.tableMatched = make([]bool, table.rows.Rows)
+		p.tableMatched = make([]bool, table.rows)
 	}
 	return p
 }
@@ -208,18 +208,16 @@ func (p *prober) emitPairs(matched []bool, from, to int, last bool) error {
 
 // finish gives the table's unmatched or marked rows, once the whole probe side has been looked up.
 func (p *prober) finish() error {
-	s, all := p.table.side, &p.table.rows
-	var picked columnar.Buffer
-	for from := 1; s.outer && from < all.Rows; from += operator.BatchRows {
-		to, rows := min(from+operator.BatchRows, all.Rows), p.first[:0]
+	s := p.table.side
+	var picked value.Batch
+	for from := 1; s.outer && from < p.table.rows; from += operator.BatchRows {
+		to, rows := min(from+operator.BatchRows, p.table.rows), p.first[:0]
 		for row := from; row < to; row++ {
 			if s.marked || !p.tableMatched[row] {
 				rows = append(rows, int32(row))
 			}
 		}
-		picked.Reset()
-		picked.Gather(&all.Batch, rows)
-		if err := p.emit(p.output.alone(s, &picked.Batch, p.tableMatched[from:to])); err != nil {
+		if err := p.emit(p.output.alone(s, p.table.gather(&picked, rows), p.tableMatched[from:to])); err != nil {
 			return err
 		}
 	}

@@ -154,6 +154,7 @@ func (r *reducer) isFull(t *Table) bool {
 }
 
 func (r *reducer) probeAll(table *Table, probe input, matched *bitmap, last bool) error {
+	defer table.release()
 	r.reserve(int64(table.Bytes()))
 	p, start := r.newProber(probe.side, table), 0
 	var flags []bool

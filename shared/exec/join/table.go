@@ -2,7 +2,10 @@ package join
 
 import (
 	"math/bits"
+	"slices"
+	"sync"
 
+	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/columnar"
 )
@@ -10,8 +13,13 @@ import (
 // Table is the build side of a join: its rows, and an index of their keys.
 type Table struct {
 	side *side
-	// rows starts with a row of missing values. So row 0 means "none", and pads an outer join with no branch.
-	rows columnar.Buffer
+	pool *value.Pool
+	// words has so many rows one after another, so that a match waits for memory once, and not for each column.
+	// The first has only missing values. So row 0 means "none", and pads an outer join with no branch.
+	words []value.Value
+	rows  int
+	// keys has the key columns once more.
+	keys [][]value.Value
 
 	// direct has the first row of each code of span, for one key whose values lie close together.
 	direct []int32
@@ -21,7 +29,6 @@ type Table struct {
 	// next leads from a row to the following one with its key. It is nil if no key repeats.
 	next []int32
 
-	keys   [][]value.Value
 	hashes []uint64
 }
 
@@ -40,33 +47,77 @@ const (
 	smallDirect = 1 << 14
 )
 
-func rowBytes(columns int) int { return 8*columns + indexBytes }
+func rowBytes(columns int) int { return 8*(columns+1) + indexBytes }
+
+// spareTables passes memory from one table to the next.
+var spareTables = sync.Pool{New: func() any { return new(Table) }}
 
 // newTable starts a table of rows in a pool, with room for so many.
 func newTable(s *side, pool *value.Pool, room int) *Table {
-	t := &Table{side: s}
-	t.rows.Batch = value.Batch{Pool: pool, Columns: make([][]value.Value, len(s.types)), Rows: 1}
-	for i := range t.rows.Columns {
-		t.rows.Columns[i] = append(make([]value.Value, 0, room+1), value.Missing)
+	spare := spareTables.Get().(*Table)
+	t := &Table{side: s, pool: pool, words: spare.words, rows: 1, keys: value.Resized(spare.keys, len(s.keys)), slots: spare.slots}
+	if words := (room + 1) * len(s.types); words > cap(t.words) {
+		t.words = unchecked.Table[value.Value](words + words/16)
+	}
+	t.words = t.words[:len(s.types)]
+	value.Fill(t.words, value.Missing)
+	for i, key := range t.keys {
+		t.keys[i] = append(value.Sized(key, room+1)[:0], value.Missing)
 	}
 	return t
 }
 
+func (t *Table) release() {
+	spareTables.Put(&Table{words: t.words, keys: t.keys, slots: t.slots})
+	*t = Table{}
+}
+
 // Pool is where the rows must be.
-func (t *Table) Pool() *value.Pool { return t.rows.Pool }
+func (t *Table) Pool() *value.Pool { return t.pool }
 
 // Add appends rows.
-func (t *Table) Add(batch *value.Batch) { t.rows.Append(batch, 0, batch.Rows) }
+func (t *Table) Add(batch *value.Batch) {
+	start, width := len(t.words), len(t.side.types)
+	t.rows += batch.Rows
+	t.words = slices.Grow(t.words, batch.Rows*width)[:t.rows*width]
+	for i, column := range batch.Columns {
+		words := t.words[start:]
+		for row, v := range column[:batch.Rows] {
+			words[row*width+i] = v
+		}
+	}
+	for i, key := range t.side.keys {
+		t.keys[i] = append(t.keys[i], batch.Columns[key][:batch.Rows]...)
+	}
+}
+
+// pick copies a column's values in the listed rows.
+func (t *Table) pick(out []value.Value, column int, rows []int32) {
+	words, width := t.words[column:], len(t.side.types)
+	for at, row := range rows[:len(out)] {
+		out[at] = words[int(row)*width]
+	}
+}
+
+// gather fills a batch with the listed rows.
+func (t *Table) gather(batch *value.Batch, rows []int32) *value.Batch {
+	*batch = value.Batch{Pool: t.pool, Columns: value.Resized(batch.Columns, len(t.side.types)), Rows: len(rows)}
+	for i, column := range batch.Columns {
+		batch.Columns[i] = value.Sized(column, len(rows))
+		t.pick(batch.Columns[i], i, rows)
+	}
+	return batch
+}
 
 // Bytes is the memory in use once the rows are indexed, without the pool.
-func (t *Table) Bytes() int { return t.rows.Rows * rowBytes(len(t.side.types)) }
+func (t *Table) Bytes() int { return t.rows * rowBytes(len(t.side.types)) }
 
 // index links the rows of each key, in their order. With no keys, all rows have the same.
 func (t *Table) index() {
-	t.keys, t.direct, t.slots, t.next = t.side.keysOf(t.keys, &t.rows.Batch), nil, nil, nil
+	t.direct, t.next = nil, nil
 	if len(t.keys) == 1 {
 		t.span = columnar.RangeOf(t.side.types[t.side.keys[0]], t.keys[0])
-		if t.span.Last < uint64(max(2*slotsPerRow*t.rows.Rows, smallDirect)) {
+		if t.span.Last < uint64(max(2*slotsPerRow*t.rows, smallDirect)) {
 			t.indexDirectly()
 			return
 		}
@@ -78,7 +129,7 @@ func (t *Table) index() {
 func (t *Table) link(first *int32, row int) {
 	if *first != 0 {
 		if t.next == nil {
-			t.next = make([]int32, t.rows.Rows)
+			t.next = make([]int32, t.rows)
 		}
 		t.next[row] = *first
 	}
@@ -87,7 +138,7 @@ func (t *Table) link(first *int32, row int) {
 
 func (t *Table) indexDirectly() {
 	t.direct = make([]int32, t.span.Last+2) // the last stands for all other values
-	for row := t.rows.Rows - 1; row > 0; row-- {
+	for row := t.rows - 1; row > 0; row-- {
 		if v := t.keys[0][row]; v != value.Missing {
 			t.link(&t.direct[t.span.Code(v)], row)
 		}
@@ -96,8 +147,12 @@ func (t *Table) indexDirectly() {
 
 func (t *Table) indexByHash() {
 	const step = 1024
-	t.slots = make([]slot, slotsPerRow*t.rows.Rows)
-	for to := t.rows.Rows; to > 1; to -= step {
+	if slots := slotsPerRow * t.rows; slots > cap(t.slots) {
+		t.slots = unchecked.Table[slot](slots + slots/16)[:slots]
+	} else {
+		t.slots = value.Resized(t.slots[:0], slots)
+	}
+	for to := t.rows; to > 1; to -= step {
 		from := max(to-step, 1)
 		hashes := t.hash(t.keys, from, to)
 		for row := to - 1; row >= from; row-- {
@@ -195,15 +250,20 @@ func (t *Table) find(first []int32, keys [][]value.Value) {
 // dropRepeats keeps the first row of each key.
 func (t *Table) dropRepeats() {
 	t.index()
-	first := make([]int32, t.rows.Rows)
+	first := make([]int32, t.rows)
 	t.find(first, t.keys)
-	kept := first[:0]
+	width, kept := len(t.side.types), 0
 	for row, firstOfKey := range first {
 		if row == 0 || int(firstOfKey) == row {
-			kept = append(kept, int32(row))
+			copy(t.words[kept*width:], t.words[row*width:][:width])
+			for _, key := range t.keys {
+				key[kept] = key[row]
+			}
+			kept++
 		}
 	}
-	all := t.rows.Batch
-	t.rows = columnar.Buffer{}
-	t.rows.Gather(&all, kept)
+	t.words, t.rows = t.words[:kept*width], kept
+	for i, key := range t.keys {
+		t.keys[i] = key[:kept]
+	}
 }

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"slices"
+	"sync"
 
 	"aerostat/shared/data/value"
 )
@@ -28,10 +29,25 @@ type Memory struct {
 	holders, buffers []Holder
 	// reservedPool is how much of the pool a reservation has paid for.
 	reservedPool int
+	// PoolsOutlive says that something other than a holder may use a pool after it is replaced.
+	PoolsOutlive bool
 }
 
+// sparePools passes memory from one task to the next.
+var sparePools = sync.Pool{New: func() any { return value.NewPool() }}
+
 // NewMemory starts with an empty pool.
-func NewMemory(budget int) *Memory { return &Memory{pool: value.NewPool(), budget: budget} }
+func NewMemory(budget int) *Memory {
+	return &Memory{pool: sparePools.Get().(*value.Pool), budget: budget, PoolsOutlive: true}
+}
+
+// Close ends the task. Nothing may use its pool afterwards.
+func (m *Memory) Close() {
+	if m.pool != nil && m.pool.Bytes() <= m.budget/4 {
+		sparePools.Put(m.pool.Successor())
+	}
+	m.pool = nil
+}
 
 // Pool is where the next batch's values go. Relieve and ReplacePool change it, so an operator
 // that binds itself to a pool does so again when a batch has another.
@@ -54,7 +70,13 @@ func (m *Memory) Reserve(bytes int) {
 }
 
 // ReplacePool starts a new pool. No holder may refer to the old one.
-func (m *Memory) ReplacePool() { m.pool, m.reservedPool = value.NewPool(), 0 }
+func (m *Memory) ReplacePool() {
+	if m.PoolsOutlive {
+		m.pool, m.reservedPool = value.NewPool(), 0
+	} else {
+		m.pool, m.reservedPool = m.pool.Successor(), 0
+	}
+}
 
 // Relieve spills what is past the budget, and may replace the pool. Call it only between the source's batches.
 func (m *Memory) Relieve() error {

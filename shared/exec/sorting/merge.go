@@ -40,12 +40,11 @@ type cutter struct {
 
 func (c *cutter) add(firstKey, encoded []byte) (err error) {
 	// A stretch should fit in the processor's cache, and yet take many rows from each of its batches.
-	const fewestBatches, cutsOfABatch = 4, 3
+	const fewestBatches, cutsOfABatch = 4, 8
 	if c.fresh >= max(fewestBatches, len(c.pending)/cutsOfABatch) {
 		err = c.cut(firstKey)
 	}
-	batch := new(columnar.Encoded).Parse(c.format.types, bytes.Clone(encoded))
-	c.pending, c.fresh = append(c.pending, columnar.Piece{Encoded: batch, To: batch.Rows}), c.fresh+1
+	c.pending, c.fresh = append(c.pending, columnar.ParseCopy(c.format.types, encoded)), c.fresh+1
 	return err
 }
 
@@ -93,6 +92,7 @@ func (f *Format) MergeRuns(ctx context.Context, st store.Store, runs []shuffle.S
 	var pool *value.Pool
 	left := uint64(limit) // NoLimit is then more rows than there can be
 	err := f.Stretches(ctx, st, runs, func(stretch []columnar.Piece) error {
+		defer columnar.Release(stretch)
 		pool = columnar.SmallPool(pool)
 		rows := min(uint64(columnar.RowsIn(stretch)), left)
 		left -= rows

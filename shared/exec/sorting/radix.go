@@ -143,9 +143,9 @@ func (s *rowSorter) sortFrom(words []uint64, next, done int) {
 		if done == c.width {
 			next, done = next+1, 0
 		}
-	}
-	if s.placeDistinct(words, used) {
-		return
+		if taken > 0 && s.placeDistinct(words, used) {
+			return
+		}
 	}
 	s.sortWords(words)
 	for start := 0; next < len(s.keys) && start < len(words); {

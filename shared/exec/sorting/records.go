@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"sync"
 
 	"aerostat/shared/data/value"
 	"aerostat/shared/exec/operator"
@@ -52,51 +53,78 @@ func (e *Encoder) WriteKeyed(out *shuffle.Writer, key []byte, batch *value.Batch
 
 // Records is some consecutive rows, still encoded.
 type Records struct {
-	data    []byte // each row's key, and then its value
-	keyEnds []int
+	data            []byte // each row's key, and then its value
+	starts, keyEnds []int
 }
 
 // Add copies a record, and reports whether there are now enough for a batch.
 func (r *Records) Add(key, value []byte) (full bool) {
-	r.data = append(r.data, key...)
+	r.starts, r.data = append(r.starts, len(r.data)), append(r.data, key...)
 	r.keyEnds = append(r.keyEnds, len(r.data))
-	r.data = append(r.data, value...)
+	r.data = shuffle.AppendShort(r.data, value)
 	return len(r.keyEnds) >= operator.BatchRows || len(r.data) >= operator.BatchBytes
 }
 
 // Len is the number of rows.
 func (r *Records) Len() int { return len(r.keyEnds) }
 
-// Successor returns empty records with room for about as many.
-func (r *Records) Successor() Records {
-	return Records{make([]byte, 0, len(r.data)+len(r.data)/8), make([]int, 0, r.Len())}
+var spareRecords = sync.Pool{New: func() any { return new(Records) }}
+
+// NewRecords returns empty records.
+func NewRecords() *Records { return spareRecords.Get().(*Records) }
+
+// Release lets NewRecords use the memory again.
+func (r *Records) Release() {
+	r.data, r.starts, r.keyEnds = r.data[:0], r.starts[:0], r.keyEnds[:0]
+	spareRecords.Put(r)
 }
 
-// Decode fills a batch, whose memory it reuses, with the records' rows.
-func (f *Format) Decode(batch *value.Batch, pool *value.Pool, records *Records) {
-	*batch = value.Batch{Pool: pool, Columns: value.Resized(batch.Columns, len(f.types)), Rows: records.Len()}
-	columns := batch.Columns
-	for i := range columns {
-		columns[i] = value.Sized(columns[i], batch.Rows)
+// RecordDecoder keeps memory from one batch to the next. Its zero value is ready.
+type RecordDecoder struct {
+	batch value.Batch
+	// By row: where its next column starts, and whether all its keys so far are the last row's.
+	starts  []int
+	repeats []bool
+	scratch []byte
+}
+
+// Decode gives the records' rows, which are valid until the next call. A column at a time, the processor foresees its branches.
+func (d *RecordDecoder) Decode(f *Format, pool *value.Pool, records *Records) *value.Batch {
+	rows, data := records.Len(), records.data
+	d.batch = value.Batch{Pool: pool, Columns: value.Resized(d.batch.Columns, len(f.types)), Rows: rows}
+	for i, column := range d.batch.Columns {
+		d.batch.Columns[i] = value.Sized(column, rows)
 	}
-	var scratch []byte
-	previous, start := make([][]byte, len(f.keys)), 0
-	for row, keyEnd := range records.keyEnds {
-		data := records.data[start:keyEnd]
-		for i := range f.keys {
-			column := columns[f.keys[i].column]
-			if row > 0 && bytes.HasPrefix(data, previous[i]) { // sorted keys mostly repeat the last row's
-				column[row], data = column[row-1], data[len(previous[i]):]
-				continue
-			}
-			v, rest := f.keys[i].read(pool, data, &scratch)
-			column[row], previous[i], data = v, data[:len(data)-len(rest)], rest
+	d.starts, d.repeats = append(d.starts[:0], records.starts...), value.Sized(d.repeats, rows)
+	for row := range d.repeats {
+		d.repeats[row] = row > 0
+	}
+	for i := range f.keys {
+		d.decodeKey(&f.keys[i], records)
+	}
+	for _, i := range f.others {
+		column := d.batch.Columns[i]
+		for row, start := range d.starts {
+			v, rest := pool.Read(f.types[i], data[start:])
+			column[row], d.starts[row] = v, len(data)-len(rest)
 		}
-		data = records.data[keyEnd:]
-		for _, i := range f.others {
-			columns[i][row], data = pool.Read(f.types[i], data)
+	}
+	return &d.batch
+}
+
+func (d *RecordDecoder) decodeKey(k *key, records *Records) {
+	column, pool := d.batch.Columns[k.column], d.batch.Pool
+	var last []byte
+	for row, start := range d.starts {
+		src := records.data[start:records.keyEnds[row]]
+		d.repeats[row] = d.repeats[row] && bytes.HasPrefix(src, last) // sorted keys mostly start as the last row's do
+		if d.repeats[row] {
+			column[row] = column[row-1]
+		} else {
+			v, rest := k.read(pool, src, &d.scratch)
+			column[row], last = v, src[:len(src)-len(rest)]
 		}
-		start = len(records.data) - len(data)
+		d.starts[row] += len(last)
 	}
 }
 

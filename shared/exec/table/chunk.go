@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"context"
 
 	"aerostat/shared/data/value"
@@ -17,7 +16,7 @@ import (
 type Chunk struct {
 	format *sorting.Format
 	// It has records of presorted rows, or else pieces of batches to merge. Of their rows, it is those from one up to another.
-	records  sorting.Records
+	records  *sorting.Records
 	pieces   []columnar.Piece
 	from, to int
 }
@@ -29,6 +28,14 @@ func (c Chunk) Len() int { return c.to - c.from }
 func (c Chunk) Slice(from, to int) Chunk {
 	c.from, c.to = c.from+from, c.from+to
 	return c
+}
+
+// Release lets later chunks use the memory. Call it at most once for each that Chunks gave, in their order.
+func (c Chunk) Release() {
+	columnar.Release(c.pieces)
+	if c.records != nil {
+		c.records.Release()
+	}
 }
 
 // Chunks visits the rows in order. The visitor may keep a chunk, and may return ErrEnough.
@@ -64,16 +71,15 @@ func (t Table) allChunks(ctx context.Context, st store.Store, visit func(Chunk) 
 	switch {
 	case t.Exchange.Kind != plan.Sorted:
 		return shuffle.Scan(ctx, st, t.Segments, func(_, encoded []byte) error {
-			batch := new(columnar.Encoded).Parse(types, bytes.Clone(encoded))
-			return visitPieces([]columnar.Piece{{Encoded: batch, To: batch.Rows}})
+			return visitPieces([]columnar.Piece{columnar.ParseCopy(types, encoded)})
 		})
 	case !t.Exchange.Presorted:
 		return format.Stretches(ctx, st, t.Segments, visitPieces)
 	}
-	var records sorting.Records
+	records := sorting.NewRecords()
 	flush := func() error {
 		full := records
-		records = full.Successor()
+		records = sorting.NewRecords()
 		return visit(Chunk{format: format, records: full, to: full.Len()})
 	}
 	err := sorting.MergeRecords(ctx, st, t.Segments, t.Exchange.LimitEnd(), func(key, value []byte) error {
@@ -90,8 +96,9 @@ func (t Table) allChunks(ctx context.Context, st store.Store, visit func(Chunk) 
 
 // Decoder keeps memory from one chunk to the next. Its zero value is ready.
 type Decoder struct {
-	merger        sorting.Merger
-	records, part value.Batch
+	merger  sorting.Merger
+	records sorting.RecordDecoder
+	part    value.Batch
 }
 
 // Visit decodes a chunk's rows into a pool. They have all of the exchange's columns.
@@ -99,6 +106,5 @@ func (d *Decoder) Visit(pool *value.Pool, c Chunk, visit func(*value.Batch) erro
 	if c.pieces != nil {
 		return d.merger.Merge(c.format, pool, c.pieces, c.from, c.to, visit)
 	}
-	c.format.Decode(&d.records, pool, &c.records)
-	return visit(columnar.Slice(&d.part, &d.records, c.from, c.to))
+	return visit(columnar.Slice(&d.part, d.records.Decode(c.format, pool, c.records), c.from, c.to))
 }

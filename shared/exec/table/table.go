@@ -61,6 +61,7 @@ func (t Table) Read(ctx context.Context, st store.Store, visit func(*value.Batch
 	var decoder Decoder
 	var pool *value.Pool
 	return t.Chunks(ctx, st, func(chunk Chunk) error {
+		defer chunk.Release()
 		pool = columnar.SmallPool(pool)
 		return decoder.Visit(pool, chunk, visit)
 	})
@@ -72,6 +73,7 @@ func (t Table) Batches(ctx context.Context, st store.Store, pool func() *value.P
 	var translator columnar.Translator
 	types := plan.Types(t.Exchange.Input)
 	return t.Chunks(ctx, st, func(chunk Chunk) error {
+		defer chunk.Release()
 		return decoder.Visit(pool(), chunk, func(batch *value.Batch) error { return visit(translator.Translate(batch, types, pool())) })
 	})
 }

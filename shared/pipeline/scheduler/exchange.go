@@ -50,7 +50,7 @@ func hashedPartitions(bytes int64, t pipeline.Tuning) int {
 
 // cachedPartitions keeps the rows that a task joins or sorts near the size of the processor's cache, where a task costs nothing to start.
 func cachedPartitions(bytes int64) int {
-	const most, each = 128, 8 << 20 // more would make a mapper's batches short
+	const most, each = 64, 8 << 20 // more would make a mapper's batches short
 	return 1 << bits.Len64(uint64(min(bytes/each, most-1)))
 }
 

@@ -30,7 +30,7 @@ func TestBothSidesOfAJoinGetPartitionsThatFit(t *testing.T) {
 		keys, workers int
 		bytes         int64
 		want          int
-	}{{1, 8, 1000, 1}, {1, 8, 40 << 20, 8}, {1, 1, 1 << 30, 128}, {1, 1, 4 << 30, 256}, {1, 8, 1 << 40, 1024}, {0, 8, 1 << 40, 1}} {
+	}{{1, 8, 1000, 1}, {1, 8, 40 << 20, 8}, {1, 1, 1 << 29, 64}, {1, 1, 4 << 30, 256}, {1, 8, 1 << 40, 1024}, {0, 8, 1 << 40, 1}} {
 		r := joining(pipeline.Tuning{Workers: c.workers}, c.keys, 10, c.bytes)
 		r.start(0)
 		r.start(1)

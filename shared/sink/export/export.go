@@ -40,6 +40,7 @@ func render(ctx context.Context, st store.Store, t sink.Table, newRenderer func(
 	type piece struct {
 		renderer
 		pool    *value.Pool
+		chunk   table.Chunk
 		decoder table.Decoder
 		part    value.Batch
 		bytes   []byte
@@ -56,6 +57,7 @@ func render(ctx context.Context, st store.Store, t sink.Table, newRenderer func(
 		return t.Chunks(ctx, st, func(chunk table.Chunk) error {
 			select {
 			case p := <-idle:
+				p.chunk = chunk
 				ordered <- p
 				go func() {
 					p.pool.Clear()
@@ -77,6 +79,7 @@ func render(ctx context.Context, st store.Store, t sink.Table, newRenderer func(
 	group.Go(func() error {
 		for p := range ordered {
 			<-p.done
+			p.chunk.Release()
 			if err := write(p.bytes); err != nil {
 				return err
 			}

@@ -32,22 +32,25 @@ func (l *lines) append(dst []byte, rows int) []byte {
 		room += c.Room
 		l.views[i] = cellsView{unchecked.Of(c.Data), unchecked.Of(c.Spans[:rows]), l.after[i]}
 	}
-	at := len(dst)
 	dst = slices.Grow(dst, room+value.CellSlack)
-	out, views := unchecked.Of(dst), l.views
+	return dst[:len(dst)+join(dst[len(dst):cap(dst)], l.views, rows)]
+}
+
+// joinPortable copies whole blocks, and lets each cell overwrite what the last one had too much.
+func joinPortable(dst []byte, views []cellsView, rows int) (length int) {
+	out := unchecked.Of(dst)
 	for row := range rows {
 		for i := range views {
 			v := &views[i]
 			data, span := v.data, v.spans.At(row)
 			start, size := int(span.Start), int(span.End-span.Start)
-			*unchecked.Block(out, at) = *unchecked.Block(data, start)
-			*unchecked.Block(out, at+16) = *unchecked.Block(data, start+16)
-			for done := value.CellSlack; done < size; done += 16 {
-				*unchecked.Block(out, at+done) = *unchecked.Block(data, start+done)
+			*unchecked.Block(out, length) = *unchecked.Block(data, start)
+			for done := 16; done < size; done += 16 {
+				*unchecked.Block(out, length+done) = *unchecked.Block(data, start+done)
 			}
-			*out.Ref(at + size) = v.after
-			at += size + 1
+			*out.Ref(length + size) = v.after
+			length += size + 1
 		}
 	}
-	return dst[:at]
+	return length
 }

@@ -71,6 +71,7 @@ type partLines struct {
 	exprs         []*expr.Expr // the stage's TextKey, and then its TextValue
 	frame         *expr.Frame
 	evals         []expr.Eval
+	cells []value.Cells
 	count         uint64
 	line, sortKey []byte
 }
@@ -84,6 +85,7 @@ func newPartLines(stage plan.Stage) (*partLines, error) {
 		}
 		lines.exprs = append(lines.exprs, compiled)
 	}
+	lines.cells = make([]value.Cells, len(lines.exprs))
 	return lines, nil
 }
 
@@ -112,8 +114,14 @@ func (l *partLines) add(ctx context.Context, rows *value.Batch, sorter *shuffle.
 	if failures := l.frame.Failures; len(failures) > 0 {
 		return l.rowError(rows, failures[0])
 	}
+	for i, e := range l.exprs {
+		l.cells[i].Format(rows.Pool, e.Type, columns[i][:rows.Rows])
+		if e.Type == value.Text && slices.ContainsFunc(l.cells[i].Spans, func(s value.Span) bool { return needsEscapes(l.cells[i].Data[s.Start:s.End]) }) {
+			l.cells[i].Rewrite(appendEscaped)
+		}
+	}
 	for row := range rows.Rows {
-		l.line = appendJoined(l.line[:0], ' ', rows.Pool, keys, columns, row)
+		l.line = appendJoined(l.line[:0], ' ', l.cells[:len(keys)], row)
 		// Escaping leaves no NUL in a key, so one ends it. The count keeps equal keys in the table's order.
 		l.sortKey = binary.BigEndian.AppendUint16(l.sortKey[:0], uint16(hadoopPartition(l.line, max(l.stage.Reducers, 1))))
 		l.sortKey = binary.BigEndian.AppendUint64(append(append(l.sortKey, l.line...), 0), l.count)
@@ -121,7 +129,7 @@ func (l *partLines) add(ctx context.Context, rows *value.Batch, sorter *shuffle.
 		if len(keys) > 0 && len(values) > 0 {
 			l.line = append(l.line, '\t')
 		}
-		l.line = append(appendJoined(l.line, '\t', rows.Pool, values, columns[len(keys):], row), '\n')
+		l.line = append(appendJoined(l.line, '\t', l.cells[len(keys):], row), '\n')
 		if err := sorter.Add(ctx, l.sortKey, l.line); err != nil {
 			return err
 		}
@@ -131,22 +139,27 @@ func (l *partLines) add(ctx context.Context, rows *value.Batch, sorter *shuffle.
 
 var escapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', '\r': 'r', 0: '0'}
 
-func appendJoined(dst []byte, separator byte, pool *value.Pool, exprs []*plan.Expr, columns [][]value.Value, row int) []byte {
-	for i, e := range exprs {
+func needsEscapes(text []byte) bool {
+	return slices.ContainsFunc(text, func(b byte) bool { return escapes[b] != 0 })
+}
+
+func appendEscaped(dst []byte, _ int, text []byte) []byte {
+	for _, b := range text {
+		if escape := escapes[b]; escape != 0 {
+			dst, b = append(dst, '\\'), escape
+		}
+		dst = append(dst, b)
+	}
+	return dst
+}
+
+func appendJoined(dst []byte, separator byte, columns []value.Cells, row int) []byte {
+	for i := range columns {
 		if i > 0 {
 			dst = append(dst, separator)
 		}
-		v := columns[i][row]
-		if e.Type != value.Text || v == value.Missing {
-			dst = pool.Format(dst, e.Type, v)
-			continue
-		}
-		for _, b := range pool.Text(v) {
-			if escape := escapes[b]; escape != 0 {
-				dst, b = append(dst, '\\'), escape
-			}
-			dst = append(dst, b)
-		}
+		span := columns[i].Spans[row]
+		dst = shuffle.AppendShort(dst, columns[i].Data[span.Start:span.End])
 	}
 	return dst
 }
