@@ -49,7 +49,7 @@ const (
 	fewestShort       = 1 << 8
 	mostShort         = 1 << 16
 	mostSpellings     = 1 << 15
-	fewTexts          = 1 << 14
+	fewSpellings      = 1 << 12
 	mostSpellingBytes = 4 << 20
 	// longestDate is more than any date that ParseStamps takes, and less than any time.
 	longestDate = 16
@@ -152,7 +152,7 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		(d.file.Unquote != nil || !hasQuote(fields)) {
 		return d.numberRun, d.readAnew
 	}
-	if d.typ == value.Text && (d.varied || d.full() || len(d.values) > fewTexts) {
+	if d.typ == value.Text && (d.isVaried() || d.full()) {
 		if d.carried && d.readsPlainText() {
 			return d.carriedRun, d.readVerbatim
 		}
@@ -179,8 +179,8 @@ func hasQuote(fields *scan.Column) bool {
 	return bytes.IndexByte(fields.Data[start:end], '"') >= 0
 }
 
-// isVaried holds once finding a number waits for memory longer than reading it takes.
-func (d *Decoder) isVaried() bool { return d.varied || len(d.values)+d.heldBack > 1<<12 }
+// isVaried holds once the parse cache has outgrown the processor's own.
+func (d *Decoder) isVaried() bool { return d.varied || len(d.values)+d.heldBack > fewSpellings }
 
 func (d *Decoder) full() bool {
 	return len(d.values) >= mostSpellings || d.fields.Bytes() >= mostSpellingBytes

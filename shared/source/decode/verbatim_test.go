@@ -41,7 +41,7 @@ func readManyTexts(t *testing.T, carried bool) {
 	}
 	d := newDecoder(&source.Column{Type: value.Text, Carried: carried}, &source.Settings{}, Meaning{}, pool, nil)
 	d.use(&File{Unquote: func(field []byte) ([]byte, *ParseError) { return scan.Clean(field), nil }}, 0, cell.Source{Notation: &cell.Notation{}})
-	for batch := range 2 * fewTexts / 500 {
+	for batch := range 4 * fewSpellings / 500 {
 		fields, wanted := scan.Column{Edges: []uint32{0}, Stride: 1}, []string{}
 		add := func(field, want string) {
 			fields.Data = append(append(fields.Data, field...), '\n')

@@ -133,23 +133,40 @@ next:
 	ADDL   R9, DX \
 	MOVL   DX, out(DI)
 
-// EIGHT writes the edges of one byte of the mask, by table.
-#define EIGHT(in) \
-	MOVBLZX   in(SI), DX     \
+// LISTED writes the edges of the bits in DX, which are eight at most, by table.
+#define LISTED(base) \
 	VPMOVZXBD (R8)(DX*8), Y2 \
-	VPADDD    Y0, Y2, Y2     \
-	VPADDD    Y1, Y0, Y0     \
+	VPADDD    base, Y2, Y2   \
 	VMOVDQU   Y2, (DI)       \
-	POPCNTL   DX, DX         \
-	LEAQ      (DI)(DX*4), DI
+	LEAQ      (DI)(BX*4), DI
 
-// func flattenByTable(chunks []chunk, edges []uint32, positions *[256][8]uint8) int
+// SIXTEEN writes the edges of a quarter of the mask.
+#define SIXTEEN(in, crowded, written) \
+	MOVWLZX in(SI), DX \
+	POPCNTL DX, BX     \
+	CMPL    BX, $8     \
+	JA      crowded    \
+written:               \
+	LISTED(Y0)         \
+	VPADDD  Y1, Y0, Y0
+
+// CROWDED writes those of the quarter's first byte, and leaves the second to SIXTEEN.
+#define CROWDED(in, written) \
+	MOVBLZX in(SI), DX  \
+	POPCNTL DX, BX      \
+	LISTED(Y0)          \
+	MOVWLZX in(SI), DX  \
+	ANDL    $0xff00, DX \
+	POPCNTL DX, BX      \
+	JMP     written
+
+// func flattenByTable(chunks []chunk, edges []uint32, positions *[1 << 16]uint64) int
 TEXT ·flattenByTable(SB), NOSPLIT, $0-64
 	MOVQ         chunks_base+0(FP), SI
 	MOVQ         chunks_len+8(FP), CX
 	MOVQ         edges_base+24(FP), DI
 	MOVQ         positions+48(FP), R8
-	MOVL         $8, AX
+	MOVL         $16, AX
 	VMOVD        AX, X1
 	VPBROADCASTD X1, Y1
 	MOVL         $1, R9
@@ -159,32 +176,24 @@ TEXT ·flattenByTable(SB), NOSPLIT, $0-64
 next:
 	MOVQ    (SI), AX
 	POPCNTQ AX, BX
-	CMPQ    BX, $8
-	CMOVQHI R11, R10 // so that chunks of about 8 all take the same branch
+	CMPQ    BX, $4
+	CMOVQHI R11, R10 // so that chunks of about 4 all take the same branch
 	DECQ    R10
 	JGE     dense
 	LOWEST(0)
 	LOWEST(4)
 	LOWEST(8)
 	LOWEST(12)
-	LOWEST(16)
-	LOWEST(20)
-	LOWEST(24)
-	LOWEST(28)
 	LEAQ    (DI)(BX*4), DI
 	JMP     step
 
 dense:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
-	EIGHT(0)
-	EIGHT(1)
-	EIGHT(2)
-	EIGHT(3)
-	EIGHT(4)
-	EIGHT(5)
-	EIGHT(6)
-	EIGHT(7)
+	SIXTEEN(0, crowded0, written0)
+	SIXTEEN(2, crowded2, written2)
+	SIXTEEN(4, crowded4, written4)
+	SIXTEEN(6, crowded6, written6)
 
 step:
 	ADDL $64, R9
@@ -197,3 +206,15 @@ step:
 	MOVQ DI, ret+56(FP)
 	VZEROUPPER
 	RET
+
+crowded0:
+	CROWDED(0, written0)
+
+crowded2:
+	CROWDED(2, written2)
+
+crowded4:
+	CROWDED(4, written4)
+
+crowded6:
+	CROWDED(6, written6)

@@ -3,6 +3,9 @@
 package scan
 
 import (
+	"math/bits"
+	"sync"
+
 	"golang.org/x/sys/cpu"
 
 	"aerostat/shared/data/unchecked"
@@ -20,14 +23,23 @@ var kernels = func() (list []kernel) {
 }()
 
 func flattenAVX2(chunks []chunk, edges []uint32) int {
-	return flattenByTable(chunks, edges, &unchecked.BitPositions)
+	return flattenByTable(chunks, edges, bitPositions())
 }
+
+// bitPositions lists, a byte each, the positions of the first eight bits that are set among 16.
+var bitPositions = sync.OnceValue(func() *[1 << 16]uint64 {
+	table := new([1 << 16]uint64)
+	for mask := 1; mask < len(table); mask++ {
+		table[mask] = table[mask&(mask-1)]<<8 | uint64(bits.TrailingZeros(uint(mask)))
+	}
+	return table
+})
 
 //go:noescape
 func classifyAVX2(data []byte, chunks []chunk, delimiter, other byte) (lineFeeds int, returns, quotes, nonASCII, nuls uint64)
 
 //go:noescape
-func flattenByTable(chunks []chunk, edges []uint32, positions *[256][8]uint8) int
+func flattenByTable(chunks []chunk, edges []uint32, positions *[1 << 16]uint64) int
 
 //go:noescape
 func classifyAVX512(data []byte, chunks []chunk, delimiter, other byte) (lineFeeds int, returns, quotes, nonASCII, nuls uint64)

@@ -21,7 +21,10 @@ type RowPrefilter struct {
 // leadSet has, for two bytes, a bit for each value of the three lowest bits of a third.
 type leadSet [1 << 16]uint8
 
-func (s *leadSet) has(word uint64) bool { return uint32(s[uint16(word)])&(1<<(word>>16&7)) != 0 }
+func (s *leadSet) has(word uint64) bool {
+	thirds := s[uint16(word)]
+	return thirds != 0 && uint32(thirds)&(1<<(word>>16&7)) != 0
+}
 
 // anyCase makes ASCII letters lower case, and no byte zero.
 const anyCase = 0x20 * everyByte

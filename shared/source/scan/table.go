@@ -117,7 +117,6 @@ func (b *Block) regular(width int, prefilter *RowPrefilter, classifier RowClassi
 }
 
 // unledRows counts the edges before the first row that may not end in LF where it should, or may start with a lead.
-// One load serves a row's end and the next one's start.
 //
 //go:noinline
 func (b *Block) unledRows(edges []uint32, width int, leads *leadSet) int {
@@ -126,11 +125,11 @@ func (b *Block) unledRows(edges []uint32, width int, leads *leadSet) int {
 		return 0
 	}
 	for i := width; i < last; i += width { // the last row ends the block
-		word := unchecked.Word(data, list.At(i)-1)
-		if uint8(word) != '\n' {
+		start := list.At(i)
+		if data.At(int(start)-1) != '\n' {
 			return i - width
 		}
-		if leads.has(word >> 8) {
+		if leads.has(unchecked.Word(data, start)) {
 			return i
 		}
 	}
