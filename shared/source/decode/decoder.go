@@ -31,6 +31,7 @@ type Decoder struct {
 
 	pushedOut       int // how often a known spelling was not in the short cache
 	misses          int
+	unplain         int // texts of the batch that took the general way
 	heldBack        int // spellings that were not remembered, because the evidence must see if they repeat
 	directBatches   int // batches left to read without looking, because too few spellings repeat
 	batchesUnlooked int // how many that was last time
@@ -120,7 +121,7 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 	}
 	d.before = nil
 	quick, slow := d.strategy(&fields, out)
-	d.misses = 0
+	d.misses, d.unplain = 0, 0
 	for row := 0; row < len(out); row++ {
 		if row = quick(&fields, out, row); row == len(out) {
 			break
@@ -130,6 +131,9 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 		if out[row], err = slow(fields.Field(row)); err != nil {
 			failed = append(failed, Failed{row, err})
 		}
+	}
+	if 8*d.unplain > max(len(out), 64) { // so looking them up is quicker than reading each
+		d.carried = false
 	}
 	if d.typ != value.Text && (d.full() || len(d.values) > mostSpellings/4) && 2*d.misses > len(out) {
 		d.batchesUnlooked = 2*d.batchesUnlooked + 8
@@ -220,6 +224,7 @@ func (d *Decoder) readVerbatim(field []byte) (v value.Value, err *ParseError) {
 		v = d.pool.Intern(field)
 	} else {
 		v, err = d.read(field)
+		d.unplain += int(value.FromBool(v != value.Missing))
 	}
 	if err == nil {
 		d.verbatim.note(d.pool, field, v)

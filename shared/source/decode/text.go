@@ -41,13 +41,18 @@ func (d *Decoder) carriedRun(fields *scan.Column, out []value.Value, row int) in
 		return row
 	}
 	first := d.pool.StoreAll(c.texts[:ends[len(ends)-1]], ends)
-	for i := range ends {
-		out[row+i] = first + value.Value(i)
+	start := uint32(0)
+	for i, end := range ends {
+		v := first + value.Value(i)
+		if end == start {
+			v = value.Missing
+		}
+		out[row+i], start = v, end
 	}
 	return row + len(ends)
 }
 
-// copyPlain joins fields, from a row on, while they are plain and there is room. It returns their number.
+// copyPlain joins fields, from a row on, while they are plain or empty, and there is room. It returns their number.
 func copyPlain(texts []byte, ends []uint32, fields *scan.Column, row int) (n int) {
 	const stretch = 32 // what is copied past a field that is not plain is copied again
 	for at := uint32(0); n < len(ends); at = ends[n-1] {
@@ -68,14 +73,14 @@ func copyPlain(texts []byte, ends []uint32, fields *scan.Column, row int) (n int
 	return n
 }
 
-// join copies fields to texts, up to the first that is empty, a marker, or too long.
+// join copies fields to texts, up to the first that is a marker or too long.
 func join(texts []byte, end uint32, ends []uint32, fields *scan.Column, row int) int {
 	const step = 16
 	data, edges, stride := unchecked.Of(fields.Data), unchecked.Of(fields.Edges), fields.Stride
 	for i, edge := 0, row*stride; i < len(ends); i, edge = i+1, edge+stride {
 		start := edges.At(edge)
 		length := edges.At(edge+1) - start - 1
-		if int(end+length)+step > len(texts) || length <= longestMarker && !isPlain(fields.Field(row+i)) {
+		if int(end+length)+step > len(texts) || length-1 < longestMarker && cell.IsMarker(fields.Field(row+i)) {
 			return i
 		}
 		*unchecked.Block(unchecked.Of(texts), int(end)) = *unchecked.Block(data, int(start))

@@ -51,7 +51,20 @@ func (v *verbatim) find(pool *value.Pool, fields *scan.Column, out []value.Value
 }
 
 // run is the quickRun that follows find.
-func (v *verbatim) run(_ *scan.Column, out []value.Value, row int) int {
+func (v *verbatim) run(fields *scan.Column, out []value.Value, row int) int {
+	for row = v.provedRun(out, row); row < len(out); row = v.provedRun(out, row) {
+		from := row
+		for ; row < len(out) && len(fields.Field(row)) == 0; row++ {
+			out[row] = value.Missing
+		}
+		if row == from {
+			break
+		}
+	}
+	return row
+}
+
+func (v *verbatim) provedRun(out []value.Value, row int) int {
 	if len(v.forms) == 0 {
 		for proved := v.proved[bare]; uint(row) < uint(len(out)) && hasBit(proved, out[row]); {
 			row++

@@ -16,6 +16,22 @@ func TestAColumnOfManyTextsIsReadAsAColumnOfFew(t *testing.T) {
 	t.Run("carried", func(t *testing.T) { readManyTexts(t, true) })
 }
 
+func TestCarriedTextsThatAreNotPlainAreLookedUp(t *testing.T) {
+	pool := value.NewPool()
+	d := newDecoder(&source.Column{Type: value.Text, Carried: true}, &source.Settings{}, Meaning{}, pool, nil)
+	d.use(&File{}, 0, cell.Source{Notation: &cell.Notation{}})
+	for batch := range 30 {
+		texts, out := d.NewTexts(), make([]value.Value, 1000)
+		for i := range out {
+			texts.Add(fmt.Append(nil, "站点 ", batch%10*1000+i))
+		}
+		d.Listed(texts, out)
+	}
+	if d.unplain > 0 {
+		t.Errorf("%d known texts were read again", d.unplain)
+	}
+}
+
 func TestPlainBytes(t *testing.T) {
 	const plain = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_.:/"
 	for b := range 256 {
@@ -56,6 +72,9 @@ func readManyTexts(t *testing.T, carried bool) {
 		fields.Data = append(fields.Data, make([]byte, scan.Padding)...)
 		out := make([]value.Value, fields.Rows)
 		d.Fields(fields, out)
+		if d.carried != carried {
+			t.Fatal("a few odd texts ended the carrying")
+		}
 		for row, v := range out {
 			if got := string(pool.Format(nil, value.Text, v)); got != wanted[row] || got == "" && v != value.Missing {
 				t.Fatalf("batch %d: %q is read as %q, want %q", batch, fields.Field(row), got, wanted[row])
