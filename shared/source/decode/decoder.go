@@ -22,6 +22,9 @@ type Decoder struct {
 	carried  bool
 	// varied says that the column had many spellings under an earlier pool, so that learning them again would not pay.
 	varied bool
+	// bypassing says that the batch is read with no look-up. irregular says that this has failed on many of
+	// a batch's fields, as it does on markers and exponents, so that look-ups are quicker.
+	bypassing, irregular bool
 
 	// before is the notation of the file before, until this one's first fields are seen.
 	before *cell.Notation
@@ -31,7 +34,6 @@ type Decoder struct {
 
 	pushedOut       int // how often a known spelling was not in the short cache
 	misses          int
-	unplain         int // texts of the batch that took the general way
 	heldBack        int // spellings that were not remembered, because the evidence must see if they repeat
 	directBatches   int // batches left to read without looking, because too few spellings repeat
 	batchesUnlooked int // how many that was last time
@@ -121,20 +123,20 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 	}
 	d.before = nil
 	quick, slow := d.strategy(&fields, out)
-	d.misses, d.unplain = 0, 0
+	d.misses = 0
+	stops := 0
 	for row := 0; row < len(out); row++ {
 		if row = quick(&fields, out, row); row == len(out) {
 			break
 		}
+		stops++
 		var err *ParseError
 		d.cells.At.Line = unplaced + int64(row)
 		if out[row], err = slow(fields.Field(row)); err != nil {
 			failed = append(failed, Failed{row, err})
 		}
 	}
-	if 8*d.unplain > max(len(out), 64) { // so looking them up is quicker than reading each
-		d.carried = false
-	}
+	d.irregular = d.irregular || d.bypassing && 16*stops > max(len(out), 64)
 	if d.typ != value.Text && (d.full() || len(d.values) > mostSpellings/4) && 2*d.misses > len(out) {
 		d.batchesUnlooked = 2*d.batchesUnlooked + 8
 		d.directBatches = d.batchesUnlooked
@@ -145,6 +147,7 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 // strategy goes by the batch's first field, and by how the last batches went. Any choice gives the same values.
 func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, func([]byte) (value.Value, *ParseError)) {
 	first := fields.Field(0)
+	d.bypassing = false
 	const fewDates = 1 << 10 // which are quicker to find than to read
 	if (len(first) > longestDate || len(d.values) > fewDates) && !d.rewrites() && d.cells.ReadsStamps() && value.ParseStamps(out[:1], fields.Data, fields.Edges, 0, d.guess.Zoned) == 1 {
 		if d.typ == value.Date {
@@ -152,12 +155,15 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		}
 		return d.stampRun, d.recall
 	}
-	if d.isVaried() && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
+	repeats := !d.full() && d.directBatches == 0 && d.heldBack <= fewSpellings
+	if d.isVaried() && (!d.irregular || !repeats) && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
 		(d.file.Unquote != nil || !hasQuote(fields)) {
-		return d.numberRun, d.readAnew
+		d.bypassing = true
+		return d.numberRun, d.recall
 	}
 	if d.typ == value.Text && (d.isVaried() || d.full()) {
-		if d.carried && d.readsPlainText() {
+		if d.carried && !d.irregular && d.readsPlainText() {
+			d.bypassing = true
 			return d.carriedRun, d.readVerbatim
 		}
 		d.verbatim.find(d.pool, fields, out)
@@ -224,7 +230,6 @@ func (d *Decoder) readVerbatim(field []byte) (v value.Value, err *ParseError) {
 		v = d.pool.Intern(field)
 	} else {
 		v, err = d.read(field)
-		d.unplain += int(value.FromBool(v != value.Missing))
 	}
 	if err == nil {
 		d.verbatim.note(d.pool, field, v)

@@ -16,19 +16,22 @@ func TestAColumnOfManyTextsIsReadAsAColumnOfFew(t *testing.T) {
 	t.Run("carried", func(t *testing.T) { readManyTexts(t, true) })
 }
 
-func TestCarriedTextsThatAreNotPlainAreLookedUp(t *testing.T) {
-	pool := value.NewPool()
-	d := newDecoder(&source.Column{Type: value.Text, Carried: true}, &source.Settings{}, Meaning{}, pool, nil)
-	d.use(&File{}, 0, cell.Source{Notation: &cell.Notation{}})
-	for batch := range 30 {
-		texts, out := d.NewTexts(), make([]value.Value, 1000)
-		for i := range out {
-			texts.Add(fmt.Append(nil, "站点 ", batch%10*1000+i))
+func TestFieldsThatNoKernelTakesAreLookedUp(t *testing.T) {
+	for format, column := range map[string]source.Column{"站点 %d": {Type: value.Text, Carried: true}, "%de-09": {Type: value.Number}} {
+		d := newDecoder(&column, &source.Settings{}, Meaning{}, value.NewPool(), new(cell.Extremes))
+		d.use(&File{}, 0, cell.Source{Notation: &cell.Notation{}})
+		bypassed := 0
+		for batch := range 20 {
+			texts, out := d.NewTexts(), make([]value.Value, 1000)
+			for i := range out {
+				texts.Add(fmt.Appendf(nil, format, (batch*1000+i)*2477%6000))
+			}
+			d.Listed(texts, out)
+			bypassed += int(value.FromBool(d.bypassing))
 		}
-		d.Listed(texts, out)
-	}
-	if d.unplain > 0 {
-		t.Errorf("%d known texts were read again", d.unplain)
+		if bypassed != 1 {
+			t.Errorf("%s: %d batches were read with no look-up, want 1", format, bypassed)
+		}
 	}
 }
 
@@ -72,7 +75,7 @@ func readManyTexts(t *testing.T, carried bool) {
 		fields.Data = append(fields.Data, make([]byte, scan.Padding)...)
 		out := make([]value.Value, fields.Rows)
 		d.Fields(fields, out)
-		if d.carried != carried {
+		if d.irregular {
 			t.Fatal("a few odd texts ended the carrying")
 		}
 		for row, v := range out {
