@@ -10,8 +10,8 @@ import (
 	"aerostat/shared/exec/shuffle"
 )
 
-// rankingBytes is about how much more memory a distinct part takes while it is sorted.
-const rankingBytes = 80
+// These are about how much more memory a distinct part takes while it is sorted, and if it is also ranked.
+const sortingBytes, rankingBytes = 52, 80
 
 // Keys is a table's keys in their sortable form. Each distinct part is encoded, hashed and compared
 // once. From then on a key is the ranks of its parts.
@@ -51,14 +51,43 @@ func (p *encodedPart) bytes(s *slot) []byte {
 func (t *Table) Keys(pool *value.Pool, partitions int) *Keys {
 	k := &Keys{partitions: partitions, parts: make([]encodedPart, len(t.parts))}
 	for i, dictionary := range t.parts {
-		k.parts[i].encode(pool, t.types[i], dictionary.Values(), partitions > 1)
+		p, values := &k.parts[i], dictionary.Values()
+		p.byNumber = unchecked.Table[ranked](len(values))
+		slots := p.encode(pool, t.types[i], values)
+		for id := 0; partitions > 1 && id < len(slots); id++ {
+			p.byNumber[id].hash = shuffle.HashOf(p.bytes(&slots[id]))
+		}
+		sorted := p.sort(t.types[i], values, slots)
+		p.byRank = unchecked.Table[slot](len(values))
+		for rank, item := range sorted {
+			p.byRank[rank], p.byNumber[item.Index].rank = slots[item.Index], uint32(rank)
+		}
 	}
 	return k
 }
 
-func (p *encodedPart) encode(pool *value.Pool, t value.Type, values []value.Value, hashed bool) {
+// SortedGroups is for a table of one part, whose groups need no ranks: it gives each partition's in the order
+// of their keys. The Keys can only Load and append, and take groups in the place of ranks.
+func (t *Table) SortedGroups(pool *value.Pool, partitions int) (*Keys, [][]uint32) {
+	p, values := encodedPart{}, t.parts[0].Values()
+	p.byRank = p.encode(pool, t.types[0], values)
+	partitionOf, groups := make([]uint8, len(values)), make([][]uint32, partitions)
+	for g := 0; partitions > 1 && g < len(values); g++ {
+		partitionOf[g] = uint8(shuffle.PartitionOf(p.bytes(&p.byRank[g]), partitions))
+	}
+	for i := range groups {
+		groups[i] = make([]uint32, 0, len(values)/partitions*9/8)
+	}
+	for _, item := range p.sort(t.types[0], values, p.byRank) {
+		into := &groups[partitionOf[item.Index]]
+		*into = append(*into, item.Index)
+	}
+	return &Keys{parts: []encodedPart{p}}, groups
+}
+
+// encode gives a slot for each value.
+func (p *encodedPart) encode(pool *value.Pool, t value.Type, values []value.Value) []slot {
 	slots := unchecked.Table[slot](len(values))
-	p.byNumber = unchecked.Table[ranked](len(values))
 	for id, v := range values {
 		start, s := len(p.long), &slots[id]
 		if cap(p.long)-start < len(s) { // append's small steps would copy millions of parts many times over
@@ -66,9 +95,6 @@ func (p *encodedPart) encode(pool *value.Pool, t value.Type, values []value.Valu
 		}
 		p.long = pool.AppendKey(p.long, t, v)
 		key := p.long[start:]
-		if hashed {
-			p.byNumber[id].hash = shuffle.HashOf(key)
-		}
 		if len(key) <= lengthAt {
 			*s, p.long = slot(key[:len(s)]), p.long[:start]
 			s[lengthAt] = byte(len(key))
@@ -77,14 +103,7 @@ func (p *encodedPart) encode(pool *value.Pool, t value.Type, values []value.Valu
 		binary.LittleEndian.PutUint64(s[:], uint64(len(p.long))<<32|uint64(start))
 		s[lengthAt] = longPart
 	}
-	sorted := p.sort(t, values, slots)
-	p.byRank = unchecked.Table[slot](len(values))
-	for rank, item := range sorted {
-		p.byRank[rank] = slots[item.Index]
-	}
-	for rank, item := range sorted {
-		p.byNumber[item.Index].rank = uint32(rank)
-	}
+	return slots
 }
 
 // sort goes by the words themselves where they are in the order of the keys.

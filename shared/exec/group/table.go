@@ -47,8 +47,12 @@ func (t *Table) Len() int {
 
 // Bytes is the memory in use, with what sorting the parts will take.
 func (t *Table) Bytes() (total int) {
+	toSort := rankingBytes
+	if len(t.parts) == 1 {
+		toSort = sortingBytes
+	}
 	for _, part := range t.parts {
-		total += part.Bytes() + rankingBytes*len(part.Values())
+		total += part.Bytes() + toSort*len(part.Values())
 	}
 	for _, join := range t.joins {
 		total += join.words.Bytes() + 4*len(join.grid)

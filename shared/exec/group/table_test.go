@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 func TestGroupsComeOutOnceEachInOrder(t *testing.T) {
 	for seed := range uint64(60) {
 		r, pool := rand.New(rand.NewPCG(seed, 1)), value.NewPool()
-		types, spread := make([]value.Type, r.IntN(12)), []int{2, 40, 3000}[seed%3]
+		types, spread := make([]value.Type, r.IntN(12)>>r.IntN(3)), []int{2, 40, 3000}[seed%3]
 		for part := range types {
 			types[part] = []value.Type{value.Text, value.Number, value.Text, value.Number, value.Any}[r.IntN(5)]
 		}
@@ -36,7 +37,11 @@ func TestGroupsComeOutOnceEachInOrder(t *testing.T) {
 		if table.Len() != len(groupOf) {
 			t.Fatalf("seed %d: %d groups for %d keys", seed, table.Len(), len(groupOf))
 		}
-		if err := checkOrder(table, pool, 1+r.IntN(100)>>r.IntN(8), groupOf); err != nil {
+		check := checkOrder
+		if len(types) == 1 {
+			check = checkSortedGroups
+		}
+		if err := check(table, pool, 1+r.IntN(100)>>r.IntN(8), groupOf); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}
@@ -69,6 +74,25 @@ func TestPairsKeepTheirGroupsInAndOutOfTheGrid(t *testing.T) {
 			}
 		}
 	}
+}
+
+func checkSortedGroups(table *group.Table, pool *value.Pool, partitions int, groupOf map[string]uint32) error {
+	keys, byPartition := table.SortedGroups(pool, partitions)
+	for partition, groups := range byPartition {
+		keys.Load([][]uint32{groups}, len(groups))
+		var last []byte
+		for row, g := range groups {
+			key := keys.Append(nil, row)
+			if want, known := groupOf[string(key)]; !known || want != g || partition != shuffle.PartitionOf(key, partitions) || bytes.Compare(last, key) >= 0 {
+				return fmt.Errorf("group %d of partition %d has the key %q, after %q", g, partition, key, last)
+			}
+			last = key
+		}
+	}
+	if count := len(slices.Concat(byPartition...)); count != len(groupOf) {
+		return fmt.Errorf("%d groups of %d", count, len(groupOf))
+	}
+	return nil
 }
 
 func checkOrder(table *group.Table, pool *value.Pool, partitions int, groupOf map[string]uint32) error {

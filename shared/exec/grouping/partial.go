@@ -114,6 +114,9 @@ func (p *PartialAggregator) add(groups []uint32, count int, args [][]value.Value
 
 // Bytes is part of Holder.
 func (p *PartialAggregator) Bytes() int {
-	hashed := 2 * backlogBytes(p.table.Len(), len(p.keyTypes), 1) // each group is listed, and then copied to the backlog
-	return p.table.Bytes() + p.states.Bytes() + hashed + backlogBytes(p.backlog.len, len(p.keyTypes), len(p.args))
+	total := p.table.Bytes() + p.states.Bytes() + backlogBytes(p.backlog.len, len(p.keyTypes), len(p.args))
+	if len(p.keyTypes) > 1 { // each group is listed, and then copied to the backlog
+		total += 2 * backlogBytes(p.table.Len(), len(p.keyTypes), 1)
+	}
+	return total
 }

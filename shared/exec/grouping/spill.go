@@ -15,6 +15,7 @@ const (
 	groupsPerPartition = 1 << 14
 	// stateBytesPerGroup weighs states that grow, such as a median's, of which a few groups can be much work.
 	stateBytesPerGroup = 128
+	prefetchedGroups   = 256
 )
 
 // run is the writing of an aggregator's groups, as sorted segments: one a partition, unless its keys are very uneven.
@@ -35,7 +36,10 @@ func (p *PartialAggregator) Spill() error {
 	switch {
 	case p.backlog.len > 0:
 		p.writeRun((*run).aggregateSorted)
-	case p.table.Len() > 0:
+	case p.table.Len() == 0:
+	case len(p.keyTypes) == 1:
+		p.writeByOneKey()
+	default:
 		// Each group stands in the backlog as a row, with its number for an argument.
 		numbers := make([]value.Value, p.table.Len())
 		for g := range numbers {
@@ -49,12 +53,31 @@ func (p *PartialAggregator) Spill() error {
 	return p.out.Err()
 }
 
-func (p *PartialAggregator) writeRun(write func(r *run, slice *rows, sorted []order.Item)) {
+func (p *PartialAggregator) newRun(groups int) *run {
 	r := &run{PartialAggregator: p, totals: make([]value.Value, len(p.calls))}
-	work := max(p.backlog.len, p.states.Bytes()/stateBytesPerGroup)
+	work := max(groups, p.states.Bytes()/stateBytesPerGroup)
 	for r.current.Partitions = p.least; r.current.Partitions < p.most && work > r.current.Partitions*groupsPerPartition; {
 		r.current.Partitions *= 2
 	}
+	return r
+}
+
+func (p *PartialAggregator) writeByOneKey() {
+	r := p.newRun(p.table.Len())
+	var partitions [][]uint32
+	r.keys, partitions = p.table.SortedGroups(p.pool, r.current.Partitions)
+	for partition, groups := range partitions {
+		r.Segments, r.current.Partition = r.out.End(r.Segments, r.current), partition
+		for some := range slices.Chunk(groups, prefetchedGroups) {
+			r.states.Prefetch(some)
+			r.write([][]uint32{some}, some)
+		}
+	}
+	r.end()
+}
+
+func (p *PartialAggregator) writeRun(write func(r *run, slice *rows, sorted []order.Item)) {
+	r := p.newRun(p.backlog.len)
 	r.keys = p.table.Keys(p.pool, r.current.Partitions)
 	lastBucket := -1
 	p.backlog.drain(r.keys, func(bucket int, slice *rows, sorted []order.Item) {
@@ -68,14 +91,14 @@ func (p *PartialAggregator) writeRun(write func(r *run, slice *rows, sorted []or
 }
 
 func (r *run) writeHashed(slice *rows, items []order.Item) {
-	const prefetched = 256
-	for some := range slices.Chunk(items, prefetched) {
+	for some := range slices.Chunk(items, prefetchedGroups) {
 		r.groups = value.Sized(r.groups, len(some))
 		for i, item := range some {
 			r.groups[i] = uint32(slice.args[0][item.Index])
 		}
 		r.states.Prefetch(r.groups)
-		r.write(slice.ids, some, r.groups)
+		r.ranks = gather(r.ranks, slice.ids, some)
+		r.write(r.ranks, r.groups)
 	}
 }
 
@@ -91,7 +114,8 @@ func (r *run) aggregateSorted(slice *rows, items []order.Item) {
 			for g := range r.groups[:count] {
 				r.groups[g] = uint32(g)
 			}
-			r.write(slice.ids, r.firsts[:count], r.groups[:count])
+			r.ranks = gather(r.ranks, slice.ids, r.firsts[:count])
+			r.write(r.ranks, r.groups[:count])
 			r.states.Resize(0)
 			count = 0
 		}
@@ -126,10 +150,9 @@ func numberGroups(items []order.Item, groups []uint32, firsts []order.Item, coun
 	return count
 }
 
-// write writes a record for each item, given its group.
-func (r *run) write(ranks [][]uint32, items []order.Item, groups []uint32) {
-	r.ranks = gather(r.ranks, ranks, items)
-	r.keys.Load(r.ranks, len(items))
+// write writes a record for each group, given the ranks of its key.
+func (r *run) write(ranks [][]uint32, groups []uint32) {
+	r.keys.Load(ranks, len(groups))
 	for i, g := range groups {
 		record, shared := r.out.Begin(), 0
 		if i == 0 {

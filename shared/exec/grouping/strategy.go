@@ -38,7 +38,7 @@ func (p *PartialAggregator) review(groups []uint32) error {
 		return nil
 	case p.restartingPays():
 		return p.Spill()
-	case size < cachedGroups || len(p.keyTypes) == 1: // a single key's values have to be numbered for sorting too
+	case size < cachedGroups || len(p.keyTypes) == 1: // a single key's values would have to be numbered for sorting too
 		return nil
 	}
 	p.sorts = true
