@@ -17,7 +17,7 @@ func Combine(ctx context.Context, st store.Store, program *plan.Program, exchang
 	case plan.Groups:
 		return grouping.Combine(ctx, st, e, in.Segments, in.PartitionID, out)
 	case plan.Sorted:
-		if !e.Presorted {
+		if !e.Keyed {
 			format := sorting.NewFormat(plan.Types(e.Input), e.Order)
 			return format.MergeRuns(ctx, st, in.Segments, e.LimitEnd(), format.NewRunWriter(out).Write)
 		}

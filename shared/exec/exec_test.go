@@ -41,7 +41,7 @@ func TestRowsCrossEveryExchangeWithinAnyBudget(t *testing.T) {
 			plan.Exchange{Kind: plan.Sorted, Input: input, Order: order, Limit: limit},
 			plan.Exchange{Kind: plan.Hashed, Input: input, Keys: keys, Order: order},
 			plan.Exchange{Kind: plan.Ordered, Input: input},
-			plan.Exchange{Kind: plan.Sorted, Input: input, Order: byKey, Presorted: true, Limit: limit},
+			plan.Exchange{Kind: plan.Sorted, Input: input, Order: byKey, Presorted: true, Keyed: seed%2 == 0, Limit: limit},
 			plan.Exchange{Kind: plan.Ordered, Input: input},
 			plan.Exchange{Kind: plan.Ordered, Input: input})
 		h.partitioning.Least = 1 + r.IntN(5)

@@ -60,5 +60,5 @@ func isSortedByKeys(e *plan.Exchange, keys int, keyOf []int) bool {
 			return false
 		}
 	}
-	return e.Kind == plan.Sorted && e.Presorted && len(e.Order) == keys
+	return e.Keyed && len(e.Order) == keys
 }

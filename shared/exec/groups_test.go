@@ -59,7 +59,7 @@ func TestManyGroupsComeOutOnceEachWithTheirSums(t *testing.T) {
 			t.Parallel()
 			h := newHarness(t, 1<<30,
 				plan.Exchange{Kind: plan.Groups, Input: four, Keys: 2, Calls: []plan.Call{aggregateOf("sum", x), aggregateOf("sum", product)}},
-				plan.Exchange{Kind: plan.Sorted, Input: three, Order: ascending(value.Text, value.Number), Presorted: true})
+				plan.Exchange{Kind: plan.Sorted, Input: three, Order: ascending(value.Text, value.Number), Presorted: true, Keyed: true})
 			h.partitioning = shape.plan
 			r, want := rand.New(rand.NewPCG(1, 2)), map[key]int{}
 			steps := []*plan.Step{calc(nil, []*plan.Expr{site, day, x, h.call("*", x, number(third))}, write(0))}
@@ -143,7 +143,7 @@ func shares(t *testing.T, all ...string) (*harness, plan.Source) {
 	types, output := []value.Type{value.Text}, slots(value.Text, value.Number)
 	h := newHarness(t, 1,
 		plan.Exchange{Kind: plan.Groups, Input: output[:1], Keys: 1, Calls: []plan.Call{{Func: "count", Share: true}}},
-		plan.Exchange{Kind: plan.Sorted, Input: slots(value.Number, value.Text), Order: []plan.SortKey{{Expr: column(1, value.Text)}}, Presorted: true})
+		plan.Exchange{Kind: plan.Sorted, Input: slots(value.Number, value.Text), Order: []plan.SortKey{{Expr: column(1, value.Text)}}, Presorted: true, Keyed: true})
 	h.partitioning = exec.Partitioning{Least: 2, Most: 2}
 	h.scanRows(types, rowtest.Append(nil, types, texts(value.NewPool(), all...)), write(0))
 	return h, plan.Source{Kind: plan.FromGroups, Exchanges: []int{0}, Output: output, Label: "stage sites"}

@@ -30,12 +30,15 @@ func (r *Runner) newWrite(exchange int, parent *calc) *write {
 		w.writer = r.withTop(e, r.newHashedWriter(e, least, &w.result))
 	case e.Kind != plan.Sorted:
 		batches := r.newOrderedWriter(e, shuffle.PartitionID{}, &w.result)
-		w.writer, w.wanted = batches, e.LimitEnd()
+		w.writer = batches
 		r.memory.Track(batches)
-	case e.Presorted:
-		w.writer, w.wanted = r.newPresortedWriter(exchange, parent, &w.result), e.LimitEnd()
+	case e.Keyed:
+		w.writer = r.newKeyedWriter(exchange, parent, &w.result)
 	default:
 		w.writer = r.newSortingWriter(e, &w.result)
+	}
+	if e.Kind == plan.Ordered || e.Presorted {
+		w.wanted = e.LimitEnd()
 	}
 	r.writes = append(r.writes, w)
 	return w

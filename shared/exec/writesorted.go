@@ -9,17 +9,17 @@ import (
 	"aerostat/shared/plan"
 )
 
-// presortedWriter writes Sorted from rows that come in its order.
-type presortedWriter struct {
+// keyedWriter writes Sorted from groups, which come in its order.
+type keyedWriter struct {
 	encoder *sorting.Encoder
 	stream  *stream
 	// keyOf is set if the source has each row's key already encoded.
 	keyOf func(row int) []byte
 }
 
-func (r *Runner) newPresortedWriter(exchange int, parent *calc, result *Written) *presortedWriter {
+func (r *Runner) newKeyedWriter(exchange int, parent *calc, result *Written) *keyedWriter {
 	e := r.exchange(exchange)
-	w := &presortedWriter{encoder: sorting.NewFormat(plan.Types(e.Input), e.Order).NewEncoder(), stream: r.newStream(shuffle.PartitionID{}, result)}
+	w := &keyedWriter{encoder: sorting.NewFormat(plan.Types(e.Input), e.Order).NewEncoder(), stream: r.newStream(shuffle.PartitionID{}, result)}
 	if r.keyUse.passed[exchange] {
 		w.keyOf = func(row int) []byte { return r.merger.Key(parent.origin(row)) }
 	}
@@ -27,7 +27,7 @@ func (r *Runner) newPresortedWriter(exchange int, parent *calc, result *Written)
 }
 
 // Push is part of Operator.
-func (w *presortedWriter) Push(batch *value.Batch) error {
+func (w *keyedWriter) Push(batch *value.Batch) error {
 	if w.keyOf == nil {
 		w.encoder.Write(w.stream.records, batch)
 		return nil
@@ -39,7 +39,7 @@ func (w *presortedWriter) Push(batch *value.Batch) error {
 }
 
 // Finish is part of Operator.
-func (w *presortedWriter) Finish() error { return w.stream.Spill() }
+func (w *keyedWriter) Finish() error { return w.stream.Spill() }
 
 // sortingWriter writes Sorted from rows in any order. For as long as they come in its own, they go straight to a run.
 type sortingWriter struct {

@@ -5,6 +5,7 @@ func (c *cutter) writeInOrder(s stream, l *columnList, order []SortKey, limit *R
 	e := Exchange{Kind: Ordered, Limit: limit}
 	if len(order) > 0 && !(s.consecutive && s.isSortedBy(order)) {
 		e.Kind, e.Order, e.Presorted = Sorted, l.sortKeys(s, order), s.isSortedBy(order)
+		e.Keyed = e.Presorted && s.fragment.Source.Kind == FromGroups
 	}
 	return c.write(s, l, e)
 }

@@ -54,6 +54,8 @@ type Exchange struct {
 	// Order is total, or leaves only rows that are alike tied. Presorted says that each task's rows come in it.
 	Order     []SortKey `json:"order,omitempty"`
 	Presorted bool      `json:"presorted,omitempty"`
+	// Keyed says that presorted rows are groups, whose keys are bytes already, and so are stored one to a record.
+	Keyed bool `json:"keyed,omitempty"`
 	// Top, if set, lets a writer of Hashed keep only the first so many rows of each key, by Order.
 	Top int64 `json:"top,omitempty"`
 	// Limit, if set, is the part of Ordered or Sorted that is read. A task need write no more rows than reach its end.

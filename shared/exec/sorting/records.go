@@ -13,8 +13,8 @@ import (
 	"aerostat/shared/store"
 )
 
-// Encoder writes a record for each row: its key, and as the value its other columns. That is the form of rows which
-// need no sorting, since most are groups, whose keys are bytes already.
+// Encoder writes a record for each row: its key, and as the value its other columns. That is the form of groups,
+// which need no sorting, and whose keys are bytes already.
 type Encoder struct {
 	*Format
 	key, last, value []byte

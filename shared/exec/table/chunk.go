@@ -15,7 +15,7 @@ import (
 // Chunk is some consecutive rows, still encoded, so that any goroutine can decode them into its own pool.
 type Chunk struct {
 	format *sorting.Format
-	// It has records of presorted rows, or else pieces of batches to merge. Of their rows, it is those from one up to another.
+	// It has records of groups, or else pieces of batches to merge. Of their rows, it is those from one up to another.
 	records  *sorting.Records
 	pieces   []columnar.Piece
 	from, to int
@@ -73,7 +73,7 @@ func (t Table) allChunks(ctx context.Context, st store.Store, visit func(Chunk) 
 		return shuffle.Scan(ctx, st, t.Segments, func(_, encoded []byte) error {
 			return visitPieces([]columnar.Piece{columnar.ParseCopy(types, encoded)})
 		})
-	case !t.Exchange.Presorted:
+	case !t.Exchange.Keyed:
 		return format.Stretches(ctx, st, t.Segments, visitPieces)
 	}
 	records := sorting.NewRecords()

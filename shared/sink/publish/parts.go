@@ -71,7 +71,7 @@ type partLines struct {
 	exprs         []*expr.Expr // the stage's TextKey, and then its TextValue
 	frame         *expr.Frame
 	evals         []expr.Eval
-	cells []value.Cells
+	cells         []value.Cells
 	count         uint64
 	line, sortKey []byte
 }
