@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"aerostat/shared/data/unchecked"
 	"aerostat/shared/data/value"
 	"aerostat/shared/source/decode"
 )
@@ -17,6 +16,7 @@ type dictionary struct {
 	// decoded has each entry as decoder read it, and more up to a power of two, which stay undecoded.
 	decoded []value.Value
 	decoder *decode.Decoder
+	planes  planes
 }
 
 // indexBits is enough for an index past the last entry.
@@ -47,10 +47,11 @@ func (c *column) lookUp(d *decode.Decoder, out []value.Value) (failed []decode.F
 		value.Fill(values, dict.decoded[c.entries[0]])
 		return nil, true
 	}
-	gather(values, c.entries, dict.decoded)
+	dict.gather(values, c.entries)
 	if value.Count(values, undecoded) == 0 {
 		return nil, true
 	}
+	dict.planes.current = false
 	c.pending = value.Sized(c.pending, len(values))
 	for _, i := range c.pending[:value.Matching(c.pending, values, undecoded, value.False)] {
 		entry := int(c.entries[i])
@@ -77,6 +78,7 @@ func (c *column) lookUp(d *decode.Decoder, out []value.Value) (failed []decode.F
 func (c *column) beginDictionary(d *decode.Decoder) {
 	dict := &c.dictionary
 	dict.decoded, dict.decoder = value.Sized(dict.decoded, 1<<dict.indexBits()), d
+	dict.planes.current = false
 	value.Fill(dict.decoded, undecoded)
 	for first := 0; first < dict.count; first += blockRows {
 		count := min(blockRows, dict.count-first)
@@ -88,22 +90,6 @@ func (c *column) beginDictionary(d *decode.Decoder) {
 			converted := c.field.convert(d.Pool(), dict.data[first*dict.width:][:count*dict.width], c.dense)
 			d.KnownValues(c.field.typ, c.dense[:converted], out)
 		}
-	}
-}
-
-// gather looks entries up in a table, which must have them all.
-//
-//go:noinline
-func gather(out []value.Value, entries []uint32, table []value.Value) {
-	decoded := unchecked.Of(table)
-	at := func(entry uint32) value.Value { return decoded.At(int(entry)) }
-	for len(entries) >= 8 && len(out) >= 8 {
-		out[0], out[1], out[2], out[3] = at(entries[0]), at(entries[1]), at(entries[2]), at(entries[3])
-		out[4], out[5], out[6], out[7] = at(entries[4]), at(entries[5]), at(entries[6]), at(entries[7])
-		out, entries = out[8:], entries[8:]
-	}
-	for i, entry := range entries {
-		out[i] = at(entry)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/parquet-go/bitpack"
+
+	"aerostat/shared/data/value"
 )
 
 var errRuns = errors.New("a page's levels or indexes are cut short")
@@ -72,10 +74,7 @@ func (h *hybrid) read(out []uint32) error {
 				return err
 			}
 		case !h.packed:
-			out[0] = h.repeated
-			for filled := 1; filled < n; filled *= 2 {
-				copy(out[filled:n], out[:filled])
-			}
+			value.Fill(out[:n], h.repeated)
 		case h.spare > 0:
 			n = copy(out[:n], h.group[len(h.group)-h.spare:])
 			h.spare -= n
