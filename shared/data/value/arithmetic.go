@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 
 	"github.com/shopspring/decimal"
@@ -84,6 +85,13 @@ func (p *Pool) Remainder(a, b Value) Value {
 	}
 	if x, y, scale, ok := aligned(a, b); ok {
 		return p.Scaled(x%y, scale)
+	}
+	switch x, y, ok := p.alignedLongs(a, b); {
+	case ok && x.high < y.high:
+		return a
+	case ok && y.high == 0:
+		x.high, x.low = 0, bits.Rem64(x.high, x.low, y.low)
+		return p.final(p.holdWide(x))
 	}
 	return p.FromDecimal(p.Decimal(a).Mod(p.Decimal(b)))
 }

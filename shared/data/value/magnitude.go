@@ -27,15 +27,3 @@ func (m Magnitude) Bits() int { return bits.Len64(uint64(m.changes) >> (tagBits 
 
 // Term is the coefficient of a number whose Bits are under 56, and 0 for a missing one.
 func (v Value) Term() int64 { return int64(v << 1 >> (tagBits + 1)) }
-
-// IsConstant reports whether a column has rows, and one word in them all.
-func IsConstant(column []Value) bool {
-	if len(column) == 0 || column[0] != column[len(column)-1] {
-		return false
-	}
-	done, equal := countBySixteens(column, column[0])
-	for equal == done && done < len(column) {
-		done, equal = done+1, equal+int(FromBool(column[done] == column[0]))
-	}
-	return equal == len(column)
-}

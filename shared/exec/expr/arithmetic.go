@@ -38,7 +38,7 @@ func init() {
 		fallible: func(args []*plan.Expr) bool { return !allWhole(args) },
 	}, form{
 		name: "%", usage: "a % b", doc: "The remainder, with the sign of a. Missing if b is zero.",
-		params: two, result: number, whole: allWhole, build: arithmetic((*value.Pool).Remainder),
+		params: two, result: number, whole: allWhole, build: remainder,
 	}, form{
 		name: "abs", usage: "abs(x)", doc: "The number without its sign.",
 		params: one, result: number, whole: allWhole, build: perRow(abs),
@@ -58,14 +58,12 @@ const maxResultDigits = 5 * value.MaxDigits
 
 var errLongResult = fmt.Errorf("a product has more than %d digits", maxResultDigits)
 
-func arithmetic(op func(*value.Pool, value.Value, value.Value) value.Value) func(call) *Expr {
-	return perRow(func(pool *value.Pool, x []value.Value) (value.Value, error) {
-		v := op(pool, x[0], x[1])
-		if v != value.Missing && pool.Digits(v) > maxResultDigits {
-			return v, errLongResult
-		}
-		return v, nil
-	})
+func divide(pool *value.Pool, x []value.Value) (value.Value, error) {
+	v := pool.Divide(x[0], x[1])
+	if v != value.Missing && pool.Digits(v) > maxResultDigits {
+		return v, errLongResult
+	}
+	return v, nil
 }
 
 // onWide builds arithmetic on wide decimals, so that only the last result of a chain is canonicalized.
@@ -141,7 +139,7 @@ func product(c call) *Expr {
 // quotient goes through the memo if it can, since finding a float's shortest digits costs more than a look there.
 func quotient(c call) *Expr {
 	if !isVarying(c.args[0]) || !isVarying(c.args[1]) {
-		return arithmetic((*value.Pool).Divide)(c)
+		return perRow(divide)(c)
 	}
 	return withState(number, c.args, func(*Frame) kernel {
 		var others []int32
@@ -158,6 +156,23 @@ func quotient(c call) *Expr {
 					out[row] = value.Missing
 					f.fail(int(row), errLongResult)
 				}
+			}
+		}
+	})
+}
+
+// remainder has no memo, since dividing two words costs less than a look there that may miss.
+func remainder(c call) *Expr {
+	return columnwise(number, c.args, func(f *Frame, out []value.Value, in [][]value.Value) {
+		left, right := in[0][:len(out)], in[1][:len(out)]
+		for row := range out {
+			switch a, b := left[row], right[row]; {
+			case value.BothFixed(a, b) && b != 0:
+				out[row] = a % b
+			case a == value.Missing || b == value.Missing:
+				out[row] = value.Missing
+			default:
+				out[row] = f.Pool.Remainder(a, b)
 			}
 		}
 	})

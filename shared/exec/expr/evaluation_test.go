@@ -65,6 +65,26 @@ func TestASelectorKeepsJustTheTrueRows(t *testing.T) {
 	}
 }
 
+// Long runs of a row are filled at once, and reach no branch or all of one. Long products go on as wide decimals.
+func TestRowsInRunsGetWhatEachWouldAlone(t *testing.T) {
+	const long = "0.12345678901234567"
+	kinds := [][4]string{{long, "3", "a"}, {"", "1", "b"}, {"-" + long, long, ""}, {"2", "0", "a"}, {long, long, "c"}}
+	for _, source := range []string{"upper(s)", "sqrt(x)", "y > 0 ? ln(y) : x", "coalesce(x, sqrt(-y))", "x * y / (x - y)", "x * y / 7", "sqrt(x * y)"} {
+		var rows [][4]string
+		var want []string
+		for i := range 4 * len(kinds) {
+			row, count := kinds[i*i/3%len(kinds)], []int{200, 70, 3, 1500}[i%4]
+			rows, want = append(rows, slices.Repeat([][4]string{row}, count)...), append(want, slices.Repeat(evaluate(t, source, row), count)...)
+		}
+		if !slices.Equal(evaluate(t, source, rows...), want) {
+			t.Errorf("%s differs in runs", source)
+		}
+	}
+	if got := evaluate(t, "sqrt(x * y)", kinds[2])[0]; !strings.HasPrefix(got, "!sqrt(-0.0152415787532388345526596755677489) is undefined") {
+		t.Errorf("a wide argument is named as %s", got)
+	}
+}
+
 // gather evaluates expressions over one batch of y and s.
 func gather(t *testing.T, conversions *expr.Conversions, rows [][4]string, sources ...string) (last []string) {
 	t.Helper()

@@ -57,7 +57,7 @@ func init() {
 			return numberOf(pool.Compare(number, x[0], 0)), nil
 		}),
 	}, form{
-		name: "mod", usage: "mod(a, b)", doc: "a % b.", params: two, result: number, whole: allWhole, build: arithmetic((*value.Pool).Remainder),
+		name: "mod", usage: "mod(a, b)", doc: "a % b.", params: two, result: number, whole: allWhole, build: remainder,
 	})
 }
 

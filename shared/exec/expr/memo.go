@@ -78,12 +78,12 @@ func (m *memo) evaluate(f *Frame, out []value.Value, in [][]value.Value) {
 	if m.misses > len(m.slots)/16 && len(m.slots) < most {
 		m.resize(4 * len(m.slots))
 	}
-	first := recallRun(m.slots, m.dense, out, keys, 0)
+	first := m.recall(out, keys, 0)
 	if first == len(out) {
 		return
 	}
 	m.newKeys = m.newKeys[:0]
-	for row := first; row < len(out); row = recallRun(m.slots, m.dense, out, keys, row+1) {
+	for row := first; row < len(out); row = m.recall(out, keys, row+1) {
 		out[row] = pending + value.Value(len(m.newKeys))<<pendingShift
 		*m.slot(keys[row]) = memoSlot{keys[row], out[row]}
 		m.newKeys = append(m.newKeys, keys[row])
@@ -128,8 +128,15 @@ func (m *memo) resolve(f *Frame, out []value.Value, row int) {
 	}
 }
 
-// recallRun fills out from a row on, up to the first key that has no slot, and returns that row.
-//
+// recall fills out from a row on, up to the first key that has no slot, and returns that row.
+func (m *memo) recall(out, keys []value.Value, row int) int {
+	for run := value.LongRun(keys[row:]); run > 0 && m.slot(keys[row]).key == keys[row]; run = value.LongRun(keys[row:]) {
+		value.Fill(out[row:row+run], m.slot(keys[row]).result)
+		row += run
+	}
+	return recallRun(m.slots, m.dense, out, keys, row)
+}
+
 //go:noinline
 func recallRun(slots []memoSlot, dense bool, out, keys []value.Value, row int) int {
 	keys = keys[:len(out)]

@@ -32,6 +32,8 @@ const (
 	fewestSlots = 1 << 8
 	// Up to cachedSlots the slots fit in the processor's cache, and are kept sparse to spare it mispredictions.
 	cachedSlots = 1 << 16
+	// Past farSlots a pass that only prefetches pays.
+	farSlots = 1 << 19
 	// Values are indexed directly if they span no more than smallWindow steps, or stepsPerValue for each.
 	smallWindow, stepsPerValue = 1 << 15, 8
 )
@@ -52,14 +54,16 @@ func (d *Dictionary) IsDirect() bool { return d.direct }
 // Bytes is the memory in use.
 func (d *Dictionary) Bytes() int { return 8*len(d.values) + 4*len(d.slots) }
 
-// Assign fills ids with the number of each value of a column, adding those that are new. It reports whether all are the same.
+// Assign fills ids with the number of each value of a column, adding those that are new. It reports whether they were one long run.
 func (d *Dictionary) Assign(column []value.Value, ids []uint32) (constant bool) {
-	if value.IsConstant(column[:len(ids)]) { // as the month is, in a file in time order
-		value.Fill(ids, d.Find(column[0]))
-		return true
-	}
 	const stretch = 1 << 12
+	column = column[:len(ids)]
 	for row := 0; row < len(ids); {
+		if run := value.LongRun(column[row:]); run > 0 { // as days have, in a file in time order
+			value.Fill(ids[row:row+run], d.Find(column[row]))
+			row, constant = row+run, run == len(ids)
+			continue
+		}
 		end := min(row+stretch, len(ids))
 		if d.direct {
 			row += d.assignDirectly(column[row:end], ids[row:end])
@@ -68,12 +72,12 @@ func (d *Dictionary) Assign(column []value.Value, ids []uint32) (constant bool) 
 			row = end
 		}
 	}
-	return false
+	return constant
 }
 
 // assignDirectly stops if a value has the dictionary turn to hashing, and returns how many rows it did.
 func (d *Dictionary) assignDirectly(column []value.Value, ids []uint32) (row int) {
-	if len(d.slots) > 8*cachedSlots && !d.inOrder {
+	if len(d.slots) > farSlots && !d.inOrder {
 		steps := d.window.Steps()
 		for row, v := range column {
 			ids[row] = uint32(steps.To(v))

@@ -37,6 +37,12 @@ func (p *pairs) assign(left, right, out []uint32, lefts, rights int) {
 		p.words.Assign(p.scratch, out)
 		return
 	}
+	if len(p.grid) > farSlots {
+		for row := range out {
+			out[row] = left[row]<<p.shift | right[row]
+		}
+		unchecked.Prefetch(p.grid, 1, out)
+	}
 	for row, unknown := 0, lookUpInGrid(out, left, right, unchecked.Of(p.grid), p.shift); unknown > 0; row++ {
 		if out[row] != noID {
 			continue
