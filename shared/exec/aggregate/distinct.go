@@ -97,7 +97,7 @@ func (c *counter) combine(bars []bar) []bar {
 	return bars[:kept]
 }
 
-// mixed is a hash in which values that share a value.Hash differ.
+// mixed spreads values whose value.Hash starts alike.
 func mixed(v value.Value) uint64 { return value.Hash(value.Value(value.Hash(v))) }
 
 //go:noinline

@@ -17,7 +17,7 @@ type extreme struct {
 	cell  int
 	// mixed says that some group holds a word that does not compare as an integer.
 	mixed bool
-	rows  int
+	rows  int // added so far
 }
 
 func extremeOf(pool *value.Pool, call parameters, arg, sign int) extreme {

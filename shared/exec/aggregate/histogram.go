@@ -48,6 +48,9 @@ type merging struct {
 	bars, bytes uint64
 }
 
+// partHeader is the bytes of the length that leads a part in a record.
+const partHeader = 4
+
 // A merge holds up to this much of one group before it turns to its overflow.
 const mostHeldBars, mostHeldBytes = 1 << 17, 1 << 20
 
@@ -116,7 +119,7 @@ func (h *histogram) hasRest() bool {
 	return len(h.bars) > 0 || h.unread.list.start != 0 || h.unread.part != 0
 }
 
-// Append writes a part, led by its length in 4 bytes. If the histogram writes in parts, it leaves the rest of a large group to appendPart.
+// Append writes a part, led by its length. If the histogram writes in parts, it leaves the rest of a large group to appendPart.
 func (h *histogram) Append(dst []byte, g uint32) []byte {
 	if h.overflow.of(g) != nil { // only ever in a set, which writes its parts
 		h.unread, h.bars = unread{}, h.bars[:0]
@@ -125,8 +128,6 @@ func (h *histogram) Append(dst []byte, g uint32) []byte {
 	}
 	return h.appendPart(dst)
 }
-
-const partHeader = 4
 
 func (h *histogram) appendPart(dst []byte) []byte {
 	if !h.inParts {

@@ -100,7 +100,7 @@ func (s *spool) discard() {
 }
 
 const (
-	// mostCounted and mostCountedBytes keep a table of distinct values in the processor's cache.
+	// mostCounted and mostCountedBytes keep the values that are counted together near the processor's cache.
 	mostCounted      = 1 << 17
 	mostCountedBytes = 16 << 20
 	mostBuckets      = 1 << 6
