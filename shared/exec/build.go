@@ -62,14 +62,19 @@ func (r *Runner) newCalc(step *plan.Step, parent *calc) (c *calc, err error) {
 			return nil, err
 		}
 	}
-	c.exprs, err = expr.CompileAll(step.Calc.Exprs)
-	if err != nil {
-		return nil, err
-	}
-	for i, e := range c.exprs {
-		if e.Type == value.Number && r.onlySum(step.Next, i) {
-			c.exprs[i] = e.Wide()
+	for i, e := range step.Calc.Exprs {
+		compile := expr.Compile
+		if e.Type == value.Text && r.task.Program.OnlyCarry(step.Next, i) {
+			compile = expr.CompileCarried
 		}
+		compiled, err := compile(e)
+		if err != nil {
+			return nil, err
+		}
+		if compiled.Type == value.Number && r.onlySum(step.Next, i) {
+			compiled = compiled.Wide()
+		}
+		c.exprs = append(c.exprs, compiled)
 	}
 	c.next, err = r.newBranches(step.Next, c)
 	return c, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -107,5 +108,35 @@ func BenchmarkFunctions(b *testing.B) {
 				f.ours(math.Abs(xs[i&0x3fff]))
 			}
 		})
+	}
+}
+
+func TestAFractionIsSureOnlyOfTheNearestFloat(t *testing.T) {
+	r, unsure := rand.New(rand.NewPCG(1, 9)), 0
+	for range 20_000 {
+		f, exact := One, new(big.Float).SetPrec(1000).SetInt64(1)
+		for i := range 2 + r.IntN(3) {
+			high, low := r.Int64()>>r.IntN(128), r.Uint64()>>r.IntN(64)|1
+			factor := new(big.Float).SetPrec(1000).SetInt64(high)
+			factor.Add(factor.SetMantExp(factor, 64), new(big.Float).SetUint64(low))
+			if i%2 == 0 {
+				f, exact = f.Times(high, low), exact.Mul(exact, factor)
+			} else {
+				f, exact = f.Over(high, low), exact.Quo(exact, factor)
+			}
+		}
+		root := r.IntN(2) == 0
+		if root {
+			exact.Sqrt(exact)
+		}
+		want, _ := exact.Float64()
+		if got, sure := f.Nearest(root); !sure {
+			unsure++
+		} else if got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+	if _, sure := One.Times(0, 1<<53+1).Nearest(false); sure || unsure > 100 {
+		t.Errorf("sure of a tie: %t; unsure of %d", sure, unsure)
 	}
 }

@@ -109,6 +109,9 @@ func (p *Pool) StoreAll(texts []byte, ends []uint32) Value {
 	return Value(first)
 }
 
+// AllInterned reports whether no text was given an entry by Store.
+func (p *Pool) AllInterned() bool { return p.index.count+p.longTexts == p.Len() }
+
 // IsScratch reports whether NewScratchPool made the pool.
 func (p *Pool) IsScratch() bool { return p.slots == nil }
 
@@ -164,5 +167,8 @@ func (p *Pool) Len() int { return len(p.ends) - 1 }
 
 // Bytes is the memory that the entries take, with the room that growing leaves.
 func (p *Pool) Bytes() int {
-	return len(p.data)/4*5 + 6*len(p.ends) + 8*len(p.slots) + 64*len(p.index.buckets)
+	return len(p.data)/4*5 + 6*len(p.ends) + p.IndexBytes()
 }
+
+// IndexBytes is the part of that which finds the interned texts.
+func (p *Pool) IndexBytes() int { return 8*len(p.slots) + 64*len(p.index.buckets) }

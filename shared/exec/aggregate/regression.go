@@ -91,12 +91,43 @@ func pairCount(r *regression, g uint32) value.Value { return r.x.count.Result(g)
 
 func covariance(e estimate) statistic {
 	return func(r *regression, g uint32) value.Value {
-		divisor, _ := e.divisor(r.x.present(g))
-		return r.quotient(r.spread(g), divisor)
+		rows := r.x.present(g)
+		if s, ok := r.shortSpread(g); ok && rows > uint64(e) {
+			if result, sure := s.signed(r.x.pool, s.over(e, rows), false); sure {
+				return result
+			}
+		}
+		return r.quotient(r.spread(g), e.divisor(rows))
 	}
 }
 
-func slope(r *regression, g uint32) value.Value { return r.quotient(r.spread(g), r.x.spread(g)) }
+func (r *regression) shortSpread(g uint32) (shortSpread, bool) {
+	return r.products.shortSpread(g, &r.x.sum, &r.y.sum)
+}
+
+// overSpreads is the short way to the spread, or its square, over those of some columns. It gives the root if asked.
+func (r *regression) overSpreads(g uint32, root bool, columns ...*variance) (result value.Value, sure bool) {
+	s, ok := r.shortSpread(g)
+	f := s.fraction()
+	if len(columns) == 2 {
+		f, s.negative = f.Times(s.size.high, s.size.low), s.negative && root
+	}
+	for _, c := range columns {
+		own, isShort := c.squares.shortSpread(g, &c.sum, &c.sum)
+		if !ok || !isShort || own.isZero() {
+			return value.Missing, false
+		}
+		f = f.Over(own.size.high, own.size.low)
+	}
+	return s.signed(r.x.pool, f, root)
+}
+
+func slope(r *regression, g uint32) value.Value {
+	if result, sure := r.overSpreads(g, false, &r.x); sure {
+		return result
+	}
+	return r.quotient(r.spread(g), r.x.spread(g))
+}
 
 func intercept(r *regression, g uint32) value.Value {
 	ofX := r.x.spread(g)
@@ -105,6 +136,9 @@ func intercept(r *regression, g uint32) value.Value {
 }
 
 func explained(r *regression, g uint32) value.Value {
+	if result, sure := r.overSpreads(g, false, &r.x, &r.y); sure {
+		return result
+	}
 	both, ofX, ofY := r.spread(g), r.x.spread(g), r.y.spread(g)
 	if ofY.IsZero() && !ofX.IsZero() { // a level line fits exactly
 		return value.One
@@ -113,6 +147,9 @@ func explained(r *regression, g uint32) value.Value {
 }
 
 func correlation(r *regression, g uint32) value.Value {
+	if result, sure := r.overSpreads(g, true, &r.x, &r.y); sure {
+		return result
+	}
 	both, each := r.spread(g), r.x.spread(g).Mul(r.y.spread(g))
 	if each.IsZero() {
 		return value.Missing

@@ -16,9 +16,9 @@ const (
 	ofSample     estimate = 1
 )
 
-// divisor turns a centred sum of products into a covariance. It is false if there are too few rows.
-func (e estimate) divisor(rows uint64) (decimal.Decimal, bool) {
-	return decimal.NewFromUint64(rows).Mul(decimal.NewFromUint64(rows - uint64(e))), rows > uint64(e)
+// divisor turns a centred sum of products into a covariance.
+func (e estimate) divisor(rows uint64) decimal.Decimal {
+	return decimal.NewFromUint64(rows).Mul(decimal.NewFromUint64(rows - uint64(e)))
 }
 
 // variance works from exact sums of the numbers and of their squares. With root, it is the standard deviation.
@@ -69,11 +69,17 @@ func (v *variance) spread(g uint32) decimal.Decimal {
 }
 
 func (v *variance) Result(g uint32) value.Value {
-	divisor, enough := v.divisor(v.present(g))
-	switch {
-	case !enough:
+	rows := v.present(g)
+	if rows <= uint64(v.estimate) {
 		return value.Missing
-	case v.root:
+	}
+	if s, ok := v.squares.shortSpread(g, &v.sum, &v.sum); ok {
+		if result, sure := s.signed(v.pool, s.over(v.estimate, rows), v.root); sure {
+			return result
+		}
+	}
+	divisor := v.divisor(rows)
+	if v.root {
 		return v.pool.FromBigFloat(rootOfFraction(v.spread(g), divisor))
 	}
 	return v.pool.Quotient(v.spread(g), divisor)

@@ -73,7 +73,7 @@ func onWide(build func(call) *Expr) func(call) *Expr {
 		for i, arg := range c.args {
 			args[i] = arg.Wide()
 		}
-		wide := build(call{c.Expr, args})
+		wide := build(call{Expr: c.Expr, args: args})
 		return &Expr{Type: number, Column: -1, wide: wide, bind: func(f *Frame) Eval {
 			eval := wide.bind(f)
 			return func() []value.Value {

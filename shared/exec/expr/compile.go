@@ -8,16 +8,22 @@ import (
 )
 
 // Compile turns a checked expression, whose columns are indexes, into one that can be bound to frames.
-func Compile(e *plan.Expr) (*Expr, error) { return compile(e, true) }
+func Compile(e *plan.Expr) (*Expr, error) { return compile(e, setting{}) }
+
+// CompileCarried is Compile for a caller that never compares the texts that it gets, so that they need not be interned.
+func CompileCarried(e *plan.Expr) (*Expr, error) { return compile(e, setting{carried: true}) }
 
 // CompileAll compiles each expression.
-func CompileAll(exprs []*plan.Expr) ([]*Expr, error) { return compileAll(exprs, true) }
+func CompileAll(exprs []*plan.Expr) ([]*Expr, error) { return compileAll(exprs, setting{}) }
 
-func compileAll(exprs []*plan.Expr, mayMemoize bool) ([]*Expr, error) {
+// setting is what an expression's place in a larger one means for it.
+type setting struct{ inMemo, carried bool }
+
+func compileAll(exprs []*plan.Expr, where setting) ([]*Expr, error) {
 	compiled := make([]*Expr, len(exprs))
 	for i, e := range exprs {
 		var err error
-		compiled[i], err = compile(e, mayMemoize)
+		compiled[i], err = compile(e, where)
 		if err != nil {
 			return nil, err
 		}
@@ -25,17 +31,17 @@ func compileAll(exprs []*plan.Expr, mayMemoize bool) ([]*Expr, error) {
 	return compiled, nil
 }
 
-func compile(e *plan.Expr, mayMemoize bool) (compiled *Expr, err error) {
+func compile(e *plan.Expr, where setting) (compiled *Expr, err error) {
 	switch {
 	case e.Op == plan.OpColumn:
 		return ColumnAt(e.Column, e.Type), nil
 	case e.IsConstant():
 		return compileConstant(e), nil
 	}
-	if column := soleText(e); mayMemoize && column != nil {
-		compiled, err = compilePerText(e, column)
+	if column := soleText(e); !where.inMemo && column != nil {
+		compiled, err = compilePerText(e, column, where.carried)
 	} else {
-		compiled, err = compileCall(e, mayMemoize)
+		compiled, err = compileCall(e, where)
 	}
 	if err != nil {
 		return nil, err
@@ -47,7 +53,7 @@ func compile(e *plan.Expr, mayMemoize bool) (compiled *Expr, err error) {
 	return compiled, nil
 }
 
-func compileCall(e *plan.Expr, mayMemoize bool) (*Expr, error) {
+func compileCall(e *plan.Expr, where setting) (*Expr, error) {
 	f, err := lookUp(e.Op, e.Args)
 	if err != nil {
 		return nil, err
@@ -55,17 +61,20 @@ func compileCall(e *plan.Expr, mayMemoize bool) (*Expr, error) {
 	if f.build == nil || !f.fits(e.Args) {
 		return nil, fmt.Errorf("the plan has an unchecked call of %s", e.Op)
 	}
-	args, err := compileAll(e.Args, mayMemoize)
+	args, err := compileAll(e.Args, setting{where.inMemo, e.IsBytewise()})
 	if err != nil {
 		return nil, err
 	}
-	return f.build(call{e, args}), nil
+	if e.IsSearch() {
+		args[0] = likeLiterals(args[0], e.Args[1:])
+	}
+	return f.build(call{e, args, where.carried}), nil
 }
 
 // compilePerText evaluates the whole expression once for each text of its one column.
-func compilePerText(e, column *plan.Expr) (*Expr, error) {
+func compilePerText(e, column *plan.Expr, carried bool) (*Expr, error) {
 	first := &plan.Expr{Op: plan.OpColumn, Type: text}
-	body, err := compileCall(e.Substitute(func(*plan.Expr) *plan.Expr { return first }), false)
+	body, err := compileCall(e.Substitute(func(*plan.Expr) *plan.Expr { return first }), setting{true, carried})
 	if err != nil {
 		return nil, err
 	}

@@ -112,10 +112,9 @@ func readLiteral(e *plan.Expr, to value.Type, order value.DateOrder) (*plan.Expr
 
 func toText(c call) *Expr {
 	from := c.Args[0].Type
-	return rowwise(text, c.args, func(pool *value.Pool, x []value.Value) (value.Value, error) {
-		var buffer [64]byte
-		return pool.Intern(pool.Format(buffer[:0], from, x[0])), nil
-	})
+	return making(func(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
+		return pool.Format(dst, from, x[0]), nil
+	})(c)
 }
 
 // ConversionError is a value that could not be read as a number or a time.

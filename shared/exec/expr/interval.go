@@ -68,11 +68,11 @@ func init() {
 }
 
 func swapped(build func(call) *Expr) func(call) *Expr {
-	return func(c call) *Expr { return build(call{c.Expr, []*Expr{c.args[1], c.args[0]}}) }
+	return func(c call) *Expr { return build(call{Expr: c.Expr, args: []*Expr{c.args[1], c.args[0]}}) }
 }
 
 func negatingLast(build func(call) *Expr) func(call) *Expr {
-	return func(c call) *Expr { return build(call{c.Expr, []*Expr{c.args[0], negatedInterval(c)}}) }
+	return func(c call) *Expr { return build(call{Expr: c.Expr, args: []*Expr{c.args[0], negatedInterval(c)}}) }
 }
 
 func negatedInterval(c call) *Expr {

@@ -50,6 +50,16 @@ const (
 type call struct {
 	*plan.Expr
 	args []*Expr
+	// carried says that nothing compares the texts that it gives.
+	carried bool
+}
+
+// keep gives the word of a text that the call has made.
+func (c call) keep(pool *value.Pool, s []byte) value.Value {
+	if c.carried {
+		return pool.Store(s)
+	}
+	return pool.Intern(s)
 }
 
 const (

@@ -3,7 +3,6 @@ package expr
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"math"
 	"unicode/utf8"
 
@@ -13,13 +12,13 @@ import (
 func init() {
 	define("Text", form{
 		name: "||", usage: "a || b", doc: "Two texts joined.",
-		params: takes(text, text), result: text, build: perRow(join),
+		params: takes(text, text), result: text, build: editing(join),
 	}, form{
 		name: "lower", usage: "lower(s)", doc: "The text in lower case.",
-		params: takes(text), result: text, build: perRow(lower),
+		params: takes(text), result: text, build: making(lower),
 	}, form{
 		name: "upper", usage: "upper(s)", doc: "The text in upper case.",
-		params: takes(text), result: text, build: perRow(upper),
+		params: takes(text), result: text, build: making(upper),
 	}, form{
 		name: "concat", usage: "concat(a, b, ...)", doc: "The arguments that are not missing, joined.",
 		params: takes(text), repeats: 1, result: text, fallible: always, build: concat(false),
@@ -40,10 +39,10 @@ func init() {
 	for _, name := range []string{"substr", "substring"} {
 		define("Text", form{
 			name: name, usage: name + "(s, from)", doc: "The text from a character on, counted from 1, or from the end if negative.",
-			params: takes(text, number), result: text, fallible: unlessCounts, build: perRow(substr),
+			params: takes(text, number), result: text, fallible: unlessCounts, build: making(substr),
 		}, form{
 			name: name, usage: name + "(s, from, length)", doc: "So many characters from there on, or before there if negative.",
-			params: takes(text, number, number), result: text, fallible: unlessCounts, build: perRow(substr),
+			params: takes(text, number, number), result: text, fallible: unlessCounts, build: making(substr),
 		})
 	}
 	define("Text",
@@ -74,32 +73,46 @@ func concat(separated bool) func(call) *Expr {
 				if len(joined) > maxTextBytes {
 					f.fail(row, errLongText)
 				} else {
-					out[row] = f.Pool.Intern(joined)
+					out[row] = c.keep(f.Pool, joined)
 				}
 			}
 		})
 	}
 }
 
-func join(pool *value.Pool, x []value.Value) (value.Value, error) {
-	a, b := pool.Text(x[0]), pool.Text(x[1])
-	if len(a)+len(b) > maxTextBytes {
-		return value.Missing, fmt.Errorf("a joined text has more than %d bytes", maxTextBytes)
-	}
-	var room [128]byte
-	return pool.Intern(append(append(room[:0], a...), b...)), nil
+func join(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
+	return append(append(dst, pool.Text(x[0])...), pool.Text(x[1])...), nil
 }
 
-func lower(pool *value.Pool, x []value.Value) (value.Value, error) {
-	return pool.Intern(bytes.ToLower(pool.Text(x[0]))), nil
+func lower(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
+	return appendLower(dst, pool.Text(x[0])), nil
 }
 
-func upper(pool *value.Pool, x []value.Value) (value.Value, error) {
-	s := bytes.ToUpper(pool.Text(x[0]))
-	if bytes.Contains(s, []byte("ß")) { // which Unicode's simple mapping leaves alone
-		s = bytes.ReplaceAll(s, []byte("ß"), []byte("ẞ"))
+func appendLower(dst, s []byte) []byte {
+	dst, rest := appendOtherCase(dst, s, 'A')
+	if len(rest) > 0 {
+		dst = append(dst, bytes.ToLower(rest)...)
 	}
-	return pool.Intern(s), nil
+	return dst
+}
+
+func upper(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
+	dst, rest := appendOtherCase(dst, pool.Text(x[0]), 'a')
+	if len(rest) > 0 {
+		dst = append(dst, bytes.ReplaceAll(bytes.ToUpper(rest), []byte("ß"), []byte("ẞ"))...) // which Unicode's simple mapping leaves alone
+	}
+	return dst, nil
+}
+
+// appendOtherCase changes the case of the alphabet that starts with a letter. It stops where ASCII does, and returns the rest.
+func appendOtherCase(dst, s []byte, first byte) (_, rest []byte) {
+	for i, b := range s {
+		if b >= utf8.RuneSelf {
+			return dst, s[i:]
+		}
+		dst = append(dst, b^byte(value.FromBool(b-first < 26))<<5)
+	}
+	return dst, nil
 }
 
 func length(pool *value.Pool, x []value.Value) (value.Value, error) {
@@ -134,18 +147,18 @@ func substrBounds(x []value.Value) (from, length int, whole bool) {
 }
 
 // substr is SQL's: the range may reach past either end of the text, and only the part inside counts.
-func substr(pool *value.Pool, x []value.Value) (value.Value, error) {
+func substr(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
 	s := pool.Text(x[0])
 	from, length, whole := substrBounds(x)
 	if !whole {
-		return value.Missing, errors.New("substr needs whole numbers")
+		return dst, errors.New("substr needs whole numbers")
 	}
 	start := from - 1
 	if from < 0 {
 		start = utf8.RuneCount(s) + from
 	}
 	start, end := max(min(start, start+length), 0), max(start, start+length)
-	return pool.Intern(characters(s, start, end-start)), nil
+	return append(dst, characters(s, start, end-start)...), nil
 }
 
 // strictSubstr is the substr of the shorthand syntax, in which empty text is missing.
@@ -167,6 +180,9 @@ func characters(s []byte, skipped, count int) []byte {
 }
 
 func bytesOfCharacters(s []byte, count int) (n int) {
+	if count >= len(s) {
+		return len(s)
+	}
 	for ; count > 0 && n < len(s); count-- {
 		_, size := utf8.DecodeRune(s[n:])
 		n += size

@@ -58,19 +58,26 @@ const maxTextBytes = 64 << 10
 
 var errLongText = fmt.Errorf("a computed text has more than %d bytes", maxTextBytes)
 
+// editing builds a form from an edit that may make a text too long.
 func editing(edit editFunc) func(call) *Expr {
+	return making(func(dst []byte, pool *value.Pool, x []value.Value) ([]byte, error) {
+		dst, err := edit(dst, pool, x)
+		if err == nil && outgrows(len(dst), pool.Text(x[0])) {
+			err = errLongText
+		}
+		return dst, err
+	})
+}
+
+func making(edit editFunc) func(call) *Expr {
 	return func(c call) *Expr {
 		return rowwiseWithState(text, c.args, func(*Frame) rowFunc {
 			var buffer []byte
 			return func(pool *value.Pool, x []value.Value) (_ value.Value, err error) {
-				buffer, err = edit(buffer[:0], pool, x)
-				if err == nil && outgrows(len(buffer), pool.Text(x[0])) {
-					err = errLongText
-				}
-				if err != nil {
+				if buffer, err = edit(buffer[:0], pool, x); err != nil {
 					return value.Missing, err
 				}
-				return pool.Intern(buffer), nil
+				return c.keep(pool, buffer), nil
 			}
 		})
 	}

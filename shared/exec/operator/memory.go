@@ -16,7 +16,7 @@ type Holder interface {
 }
 
 const (
-	// sparePool is how large a pool may grow when no row that is held needs it.
+	// sparePool is a task's spare at first.
 	sparePool = 8 << 20
 	// MaxPoolBytes keeps a pool well inside its 32-bit offsets.
 	MaxPoolBytes = 1 << 30
@@ -27,6 +27,10 @@ type Memory struct {
 	pool             *value.Pool
 	budget           int
 	holders, buffers []Holder
+	// spare is how large the pool may grow when no row that is held needs it.
+	spare int
+	// batches counts those that the pool has served.
+	batches int
 	// reservedPool is how much of the pool a reservation has paid for.
 	reservedPool int
 	// PoolsOutlive says that something other than a holder may use a pool after it is replaced.
@@ -38,7 +42,7 @@ var sparePools = sync.Pool{New: func() any { return value.NewPool() }}
 
 // NewMemory starts with an empty pool.
 func NewMemory(budget int) *Memory {
-	return &Memory{pool: sparePools.Get().(*value.Pool), budget: budget, PoolsOutlive: true}
+	return &Memory{pool: sparePools.Get().(*value.Pool), budget: budget, spare: sparePool, PoolsOutlive: true}
 }
 
 // Close ends the task. Nothing may use its pool afterwards.
@@ -80,14 +84,16 @@ func (m *Memory) ReplacePool() {
 
 // Relieve spills what is past the budget, and may replace the pool. Call it only between the source's batches.
 func (m *Memory) Relieve() error {
+	m.batches++
 	held, encoded, pool := bytesOf(m.holders), bytesOf(m.buffers), m.pool.Bytes()-m.reservedPool
 	over := held+encoded+pool > m.budget
 	// The pool also has values that no row refers to, so it can outgrow even a small table.
-	if over && held+pool > m.budget/2 || pool > min(sparePool+4*(held+m.reservedPool), MaxPoolBytes) {
+	if over && held+pool > m.budget/2 || pool > min(m.spare+4*(held+m.reservedPool), MaxPoolBytes) {
 		if err := spill(m.holders); err != nil {
 			return err
 		}
-		if pool > min(sparePool, m.budget/4) {
+		if pool > min(m.spare, sparePool, m.budget/4) {
+			m.adjustSpare(pool)
 			m.ReplacePool()
 		}
 	}
@@ -95,6 +101,18 @@ func (m *Memory) Relieve() error {
 		return spill(m.buffers)
 	}
 	return nil
+}
+
+// adjustSpare is called as a pool is replaced. Texts that recur would all be learned again, so the next one may grow
+// larger. If even then most rows brought a new text, pools go back for good to a size at which a look-up is quick.
+func (m *Memory) adjustSpare(pool int) {
+	switch large := max(m.budget/3, sparePool); {
+	case m.spare > sparePool && m.pool.Len() > m.batches*BatchRows/2:
+		m.spare = sparePool / 2
+	case m.spare == sparePool && m.pool.IndexBytes() > pool/4:
+		m.spare = min(large, 8*sparePool)
+	}
+	m.batches = 0
 }
 
 // Holders is some of a task's holders.
