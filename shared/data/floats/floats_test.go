@@ -114,7 +114,7 @@ func BenchmarkFunctions(b *testing.B) {
 func TestAFractionIsSureOnlyOfTheNearestFloat(t *testing.T) {
 	r, unsure := rand.New(rand.NewPCG(1, 9)), 0
 	for range 20_000 {
-		f, exact := One, new(big.Float).SetPrec(1000).SetInt64(1)
+		f, exact := floats.One, new(big.Float).SetPrec(1000).SetInt64(1)
 		for i := range 2 + r.IntN(3) {
 			high, low := r.Int64()>>r.IntN(128), r.Uint64()>>r.IntN(64)|1
 			factor := new(big.Float).SetPrec(1000).SetInt64(high)
@@ -136,7 +136,7 @@ func TestAFractionIsSureOnlyOfTheNearestFloat(t *testing.T) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
-	if _, sure := One.Times(0, 1<<53+1).Nearest(false); sure || unsure > 100 {
+	if _, sure := floats.One.Times(0, 1<<53+1).Nearest(false); sure || unsure > 100 {
 		t.Errorf("sure of a tie: %t; unsure of %d", sure, unsure)
 	}
 }
