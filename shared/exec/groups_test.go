@@ -39,6 +39,9 @@ func TestManyGroupsComeOutOnceEachWithTheirSums(t *testing.T) {
 			k := even(r, row)
 			return key{k.site, k.day % 200}
 		}},
+		{name: "in time order", plan: exec.Partitioning{Least: 1, Most: 1}, keyOf: func(_ *rand.Rand, row int) key {
+			return key{fmt.Sprintf("s%04d", row%500), row / 1750}
+		}},
 		{name: "long shared prefixes", plan: exec.Partitioning{Least: 1, Most: 2}, keyOf: func(r *rand.Rand, row int) key {
 			k := even(r, row)
 			return key{long + k.site, k.day}

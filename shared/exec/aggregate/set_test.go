@@ -159,3 +159,27 @@ func TestHistogramsKeepEveryValueInEachOfTheirForms(t *testing.T) {
 		}
 	}
 }
+
+// Very many runs each bring a few values, which repeat from run to run.
+func TestAGroupOfManySmallPartsHasExactResults(t *testing.T) {
+	const runs, each, distinct = 60_000, 5, 1000
+	args := []*plan.Expr{{Op: plan.OpColumn, Type: value.Number}}
+	calls, pool := []plan.Call{{Func: "count_distinct", Args: args}, {Func: "median", Args: args}}, value.NewPool()
+	run, merged := aggregate.NewSet(pool, calls), aggregate.NewSet(pool, calls)
+	merged.Overflow(t.Context(), 16<<20)
+	defer merged.Close()
+	merged.Resize(1)
+	column := make([]value.Value, each)
+	for i := range runs {
+		for row := range column {
+			column[row] = value.Value((each*i+row)%distinct) * value.One
+		}
+		run.Resize(0)
+		run.Resize(1)
+		run.Add(make([]uint32, each), [][][]value.Value{{column}, {column}})
+		merged.Merge(0, run.Append(nil, 0))
+	}
+	if count, median := merged.Result(0, 0), merged.Result(1, 0); count != distinct*value.One || median != (distinct-1)*value.One/2 || merged.Err() != nil {
+		t.Errorf("%s values, with the median %s; error: %v", pool.Decimal(count), pool.Decimal(median), merged.Err())
+	}
+}
