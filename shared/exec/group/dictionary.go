@@ -21,6 +21,8 @@ type Dictionary struct {
 	// If direct, a value's slot is its code in window plus 1, and slot 0 is for the missing value.
 	direct bool
 	window columnar.Range
+	// small is a window that is worth having however few the values are.
+	small int
 	// inOrder says that each value so far was one step past the last, as when a pool has no other texts. Those need no look-up.
 	inOrder bool
 
@@ -40,8 +42,10 @@ const (
 )
 
 // NewDictionary returns an empty dictionary for values of a type.
-func NewDictionary(t value.Type) *Dictionary {
-	d := &Dictionary{typ: t, values: make([]value.Value, 1)}
+func NewDictionary(t value.Type) *Dictionary { return newDictionary(t, smallWindow) }
+
+func newDictionary(t value.Type, small int) *Dictionary {
+	d := &Dictionary{typ: t, values: make([]value.Value, 1), small: small}
 	d.reindex()
 	return d
 }
@@ -159,7 +163,7 @@ func isCrowded(slots, values int) bool {
 func (d *Dictionary) reindex() {
 	values := d.Values()
 	d.window = columnar.RangeOf(d.typ, values)
-	d.direct = d.window.Last < uint64(max(smallWindow, stepsPerValue*len(values)))
+	d.direct = d.window.Last < uint64(max(d.small, stepsPerValue*len(values)))
 	d.inOrder = d.direct
 	if d.direct {
 		d.window.Pad(d.window.Last/2 + 8)

@@ -14,6 +14,8 @@ type pairs struct {
 	grid    []uint32
 	shift   uint
 	scratch []value.Value
+	// small is a grid that is worth having however few the pairs are.
+	small int
 }
 
 const (
@@ -62,7 +64,7 @@ func (p *pairs) fitGrid(lefts int, shift uint) bool {
 		worth *= 2
 	}
 	switch {
-	case cells > max(smallGrid, min(worth, 1<<30)):
+	case cells > max(p.small, min(worth, 1<<30)):
 		if p.grid != nil {
 			p.grid = nil
 			p.words.reindex()

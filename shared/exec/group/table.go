@@ -23,11 +23,14 @@ type Table struct {
 // NewTable returns a table for keys of those types.
 func NewTable(types []value.Type) *Table {
 	t := &Table{types: types, ids: make([][]uint32, len(types))}
+	// Many parts share the room that a few have for sparse indexes, or else a few rows would fill a task's memory.
+	const fewParts = 6
+	share := (len(types) + fewParts - 1) / fewParts
 	for _, typ := range types {
-		t.parts = append(t.parts, NewDictionary(typ))
+		t.parts = append(t.parts, newDictionary(typ, smallWindow/share))
 	}
 	for range max(len(types)-1, 0) {
-		t.joins = append(t.joins, pairs{words: NewDictionary(value.Any)})
+		t.joins = append(t.joins, pairs{words: newDictionary(value.Any, smallWindow/share), small: smallGrid / share})
 	}
 	return t
 }

@@ -139,3 +139,19 @@ func randomBatch(r *rand.Rand, pool *value.Pool, types []value.Type, spread int)
 	}
 	return columns, keys
 }
+
+// With a full grid for each part, SELECT DISTINCT * of a wide table would spill after every batch.
+func TestManyPartsTakeMemoryByTheirRows(t *testing.T) {
+	const parts, rows = 100, 500
+	r, pool, columns := rand.New(rand.NewPCG(1, 1)), value.NewPool(), make([][]value.Value, parts)
+	for i := range columns {
+		for range rows {
+			columns[i] = append(columns[i], pool.FromInt(r.Int64N(30000)))
+		}
+	}
+	table := group.NewTable(slices.Repeat([]value.Type{value.Number}, parts))
+	table.Assign(columns, rows)
+	if table.Len() != rows || table.Bytes() > 12<<20 {
+		t.Errorf("%d groups take %d bytes", table.Len(), table.Bytes())
+	}
+}

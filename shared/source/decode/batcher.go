@@ -197,7 +197,7 @@ func (b *Batcher) decodeColumn(i int, out []value.Value) {
 func (b *Batcher) decoderFor(i int) *Decoder {
 	evidence := &b.Extent.Evidence
 	if old := b.decoders[i]; old == nil || old.pool != b.batch.Pool {
-		b.decoders[i] = newDecoder(&b.columns[i], &b.Scan.Settings, b.file.meaning(i), b.batch.Pool, &evidence.Extremes[i])
+		b.decoders[i] = newDecoder(&b.columns[i], &b.Scan.Settings, b.file.meaning(i), b.batch.Pool, &evidence.Extremes[i], limitsFor(len(b.columns)))
 		b.decoders[i].varied = old != nil && old.isVaried()
 	}
 	d := b.decoders[i]

@@ -29,8 +29,9 @@ type Decoder struct {
 	// before is the notation of the file before, until this one's first fields are seen.
 	before *cell.Notation
 	parseCache
-	room  TextList // for cells that come as texts
-	carry carry
+	limits cacheLimits
+	room   TextList // for cells that come as texts
+	carry  carry
 
 	pushedOut       int // how often a known spelling was not in the short cache
 	misses          int
@@ -48,12 +49,22 @@ type parseCache struct {
 	verbatim verbatim
 }
 
+// cacheLimits bounds one column's parse cache.
+type cacheLimits struct{ mostShort, mostSpellings, mostBytes, fewSpellings int }
+
+// limitsFor has the caches of a wide table together take no more than those of a few dozen columns.
+func limitsFor(columns int) cacheLimits {
+	l := cacheLimits{mostShort: 1 << 16, mostSpellings: 1 << 15, mostBytes: 4 << 20}
+	for served := 32; served < columns && l.mostShort > fewestShort; served *= 4 {
+		l.mostShort, l.mostSpellings, l.mostBytes = l.mostShort/4, l.mostSpellings/4, l.mostBytes/4
+	}
+	l.fewSpellings = min(fewSpellings, l.mostSpellings/4)
+	return l
+}
+
 const (
-	fewestShort       = 1 << 8
-	mostShort         = 1 << 16
-	mostSpellings     = 1 << 15
-	fewSpellings      = 1 << 12
-	mostSpellingBytes = 4 << 20
+	fewestShort  = 1 << 8
+	fewSpellings = 1 << 12
 	// longestDate is more than any date that ParseStamps takes, and less than any time.
 	longestDate = 16
 )
@@ -62,14 +73,14 @@ const (
 // Counting lines only for the examples that are left by then is much cheaper.
 const unplaced = 1 << 60
 
-func newDecoder(column *source.Column, settings *source.Settings, meaning Meaning, pool *value.Pool, extremes *cell.Extremes) *Decoder {
+func newDecoder(column *source.Column, settings *source.Settings, meaning Meaning, pool *value.Pool, extremes *cell.Extremes, limits cacheLimits) *Decoder {
 	own := *column
 	own.Missing = slices.Concat(own.Missing, meaning.Missing)
 	if meaning.Described != nil { // whose other numbers are real, however much they look like codes
 		extremes = new(cell.Extremes)
 	}
 	d := &Decoder{cellReader: newCellReader(&own, settings, pool, extremes), extremes: extremes, carried: column.Carried}
-	d.meaning = meaning
+	d.meaning, d.limits = meaning, limits
 	if meaning.Type != value.Any && meaning.Type == d.guess.Type { // so a cell that does not fit is a bad one
 		d.proof = nil
 	}
@@ -137,7 +148,7 @@ func (d *Decoder) Fields(fields scan.Column, out []value.Value) (failed []Failed
 		}
 	}
 	d.irregular = d.irregular || d.bypassing && 16*stops > max(len(out), 64)
-	if d.typ != value.Text && (d.full() || len(d.values) > mostSpellings/4) && 2*d.misses > len(out) {
+	if d.typ != value.Text && (d.full() || len(d.values) > d.limits.mostSpellings/4) && 2*d.misses > len(out) {
 		d.batchesUnlooked = 2*d.batchesUnlooked + 8
 		d.directBatches = d.batchesUnlooked
 	}
@@ -155,7 +166,7 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 		}
 		return d.stampRun, d.recall
 	}
-	repeats := !d.full() && d.directBatches == 0 && d.heldBack <= fewSpellings
+	repeats := !d.full() && d.directBatches == 0 && d.heldBack <= d.limits.fewSpellings
 	if d.isVaried() && (!d.irregular || !repeats) && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
 		(d.file.Unquote != nil || !hasQuote(fields)) {
 		d.bypassing = true
@@ -190,10 +201,12 @@ func hasQuote(fields *scan.Column) bool {
 }
 
 // isVaried holds once the parse cache has outgrown the processor's own.
-func (d *Decoder) isVaried() bool { return d.varied || len(d.values)+d.heldBack > fewSpellings }
+func (d *Decoder) isVaried() bool {
+	return d.varied || len(d.values)+d.heldBack > d.limits.fewSpellings
+}
 
 func (d *Decoder) full() bool {
-	return len(d.values) >= mostSpellings || d.fields.Bytes() >= mostSpellingBytes
+	return len(d.values) >= d.limits.mostSpellings || d.fields.Bytes() >= d.limits.mostBytes
 }
 
 func (d *Decoder) stampRun(fields *scan.Column, out []value.Value, row int) int {
@@ -261,7 +274,7 @@ func (d *Decoder) recall(field []byte) (v value.Value, err *ParseError) {
 // branch. But it grows large only if old spellings come back, as the dates of a file in time order never do.
 func (d *Decoder) growShort() {
 	const sparseness, small, tolerated = 16, 1 << 12, 32
-	if size := len(d.short.entries); size < min(sparseness*len(d.values), mostShort) && (size < small || d.pushedOut > tolerated) {
+	if size := len(d.short.entries); size < min(sparseness*len(d.values), d.limits.mostShort) && (size < small || d.pushedOut > tolerated) {
 		d.short.resize(4 * size)
 		d.pushedOut = 0
 	}

@@ -34,8 +34,9 @@ type carry struct {
 
 // carriedRun is for texts that seldom repeat, and that nothing compares.
 func (d *Decoder) carriedRun(fields *scan.Column, out []value.Value, row int) int {
+	const roomPerRow = 256 // a wide table's blocks have few rows
 	c := &d.carry
-	c.texts, c.ends = value.Sized(c.texts, scan.BlockBytes), value.Sized(c.ends, len(out)-row)
+	c.texts, c.ends = value.Sized(c.texts, min(roomPerRow*len(out), scan.BlockBytes)), value.Sized(c.ends, len(out)-row)
 	ends := c.ends[:copyPlain(c.texts, c.ends, fields, row)]
 	if len(ends) == 0 {
 		return row

@@ -18,7 +18,7 @@ func TestAColumnOfManyTextsIsReadAsAColumnOfFew(t *testing.T) {
 
 func TestFieldsThatNoKernelTakesAreLookedUp(t *testing.T) {
 	for format, column := range map[string]source.Column{"站点 %d": {Type: value.Text, Carried: true}, "%de-09": {Type: value.Number}} {
-		d := newDecoder(&column, &source.Settings{}, Meaning{}, value.NewPool(), new(cell.Extremes))
+		d := newDecoder(&column, &source.Settings{}, Meaning{}, value.NewPool(), new(cell.Extremes), limitsFor(1))
 		d.use(&File{}, 0, cell.Source{Notation: &cell.Notation{}})
 		bypassed := 0
 		for batch := range 20 {
@@ -58,7 +58,7 @@ func readManyTexts(t *testing.T, carried bool) {
 	for field := range odd {
 		pool.Intern([]byte(field))
 	}
-	d := newDecoder(&source.Column{Type: value.Text, Carried: carried}, &source.Settings{}, Meaning{}, pool, nil)
+	d := newDecoder(&source.Column{Type: value.Text, Carried: carried}, &source.Settings{}, Meaning{}, pool, nil, limitsFor(1))
 	d.use(&File{Unquote: func(field []byte) ([]byte, *ParseError) { return scan.Clean(field), nil }}, 0, cell.Source{Notation: &cell.Notation{}})
 	for batch := range 4 * fewSpellings / 500 {
 		fields, wanted := scan.Column{Edges: []uint32{0}, Stride: 1}, []string{}
