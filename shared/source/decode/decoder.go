@@ -170,6 +170,9 @@ func (d *Decoder) strategy(fields *scan.Column, out []value.Value) (quickRun, fu
 	if d.isVaried() && (!d.irregular || !repeats) && !d.rewrites() && d.cells.ReadsPlainNumbers() &&
 		(d.file.Unquote != nil || !hasQuote(fields)) {
 		d.bypassing = true
+		if !repeats { // so a look-up would only wait for memory, and then miss
+			return d.numberRun, d.readAnew
+		}
 		return d.numberRun, d.recall
 	}
 	if d.typ == value.Text && (d.isVaried() || d.full()) {

@@ -32,3 +32,26 @@ func TestTheParseCachesOfAWideTableStaySmallTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersThatNeverRepeatAreNoLongerLookedUp(t *testing.T) {
+	const rows, tooLongForKernels = 1000, 1_700_000_000_000
+	pool := value.NewPool()
+	d := newDecoder(&source.Column{Type: value.Number}, &source.Settings{}, Meaning{}, pool, new(cell.Extremes), limitsFor(1))
+	d.use(&File{}, 0, cell.Source{Notation: &cell.Notation{}})
+	for batch := range 50 {
+		texts, out := d.NewTexts(), make([]value.Value, rows)
+		number := func(row int) int64 { return tooLongForKernels + int64((batch*rows+row)*7919%65521) }
+		for row := range rows {
+			texts.Add(strconv.AppendInt(nil, number(row), 10))
+		}
+		d.Listed(texts, out)
+		for row, v := range out {
+			if v != pool.FromInt(number(row)) {
+				t.Fatalf("%d is read as %s", number(row), pool.Format(nil, value.Number, v))
+			}
+		}
+	}
+	if d.misses > 0 {
+		t.Errorf("the last batch still missed %d look-ups", d.misses)
+	}
+}
