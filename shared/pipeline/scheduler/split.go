@@ -43,16 +43,14 @@ func density(object store.Object) int64 {
 func (s splitter) weight(object store.Object) int64 { return max(unpackedBytes(object), s.fileCost) }
 
 func newSplitter(objects []store.Object, t pipeline.Tuning, cached bool) splitter {
-	const (
-		largest     = 4 << 30
-		packsOfMany = 32
-	)
+	const packsOfMany = 32
 	s, steady := splitter{fileCost: 64 << 10, files: len(objects)}, int64(32<<20)
-	// With several tasks each, a slow worker does not leave the others idle for long. But each task meets most groups anew.
-	tasksPerWorker := 2
+	// Each task meets most groups anew, so one file is cut into a range for each worker. Packs come out uneven,
+	// and with several tasks each, a slow worker does not leave the others idle for long.
+	tasksPerWorker, largest := int64(min(max(len(objects), 1), 2)), int64(8<<30)
 	if t.InCloud() {
 		// Starting a task costs as much as scanning about 400 MB. See docs/cost.md.
-		s.fileCost, steady, tasksPerWorker = 256<<10, 512<<20, 4
+		s.fileCost, steady, tasksPerWorker, largest = 256<<10, 512<<20, 4, 4<<30
 	}
 	var total int64
 	for _, object := range objects {
@@ -63,7 +61,10 @@ func newSplitter(objects []store.Object, t pipeline.Tuning, cached bool) splitte
 	if t.InCloud() { // a small input is cheap however it is cut, so it may as well be quick
 		smallest = min(max(total/8+1, steady/4), steady)
 	}
-	s.size = cmp.Or(t.SplitSize, min(max(total/int64(tasksPerWorker*t.Workers)+1, smallest), largest))
+	if !t.InCloud() { // so that the last round leaves no core idle
+		tasksPerWorker = max(tasksPerWorker, total/int64(t.Workers)/largest+1)
+	}
+	s.size = cmp.Or(t.SplitSize, min(max(total/tasksPerWorker/int64(t.Workers)+1, smallest), largest))
 	if cached { // a file that changes has its whole pack scanned again, while each pack costs every run a few requests
 		filesPerPack := int64(16)
 		if t.InCloud() { // packs are half full on average, and must still be worth a task
