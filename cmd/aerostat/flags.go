@@ -142,12 +142,19 @@ func (f *tuningFlags) tuning() (pipeline.Tuning, error) {
 	case f.cmd.Flags().Changed("reducers") && (f.reducers < 1 || f.reducers > job.MaxReducers):
 		return pipeline.Tuning{}, wrongCall{fmt.Errorf("--reducers must be from 1 to %d", job.MaxReducers)}
 	}
-	const leastPerWorker, overhead = 8 << 20, 16 << 20
+	const leastPerWorker, fairPerWorker, overhead = 8 << 20, 32 << 20, 16 << 20
 	workers := min(f.workers, pipeline.MaxWave)
+	if f.memory > 0 && !f.cmd.Flags().Changed("workers") { // each has buffers of its own, which many would take past twice the memory
+		workers = min(workers, max(int(f.memory/fairPerWorker), 2))
+	}
 	each := max(cmp.Or(int64(f.memory), max(256<<20, int64(workers)*64<<20))/int64(workers), leastPerWorker)
 	debug.SetGCPercent(50)                         // the heap is mostly large arrays with no pointers, so collecting is cheap
 	if debug.SetMemoryLimit(-1) == math.MaxInt64 { // unless GOMEMLIMIT says otherwise
-		debug.SetMemoryLimit(workStoreBytes + int64(len(ballast)) + int64(workers)*(each+each/4+overhead))
+		spare := int64(overhead)
+		if each >= fairPerWorker {
+			spare = min(spare, each/4)
+		}
+		debug.SetMemoryLimit(workStoreBytes + int64(len(ballast)) + int64(workers)*(each+each/4+spare))
 	}
 	return pipeline.Tuning{SplitSize: int64(f.splitSize), Workers: workers, Reducers: f.reducers, Memory: each}, nil
 }
