@@ -77,16 +77,11 @@ type partLines struct {
 }
 
 func newPartLines(stage plan.Stage) (*partLines, error) {
-	lines := &partLines{stage: stage}
-	for _, e := range slices.Concat(stage.TextKey, stage.TextValue) {
-		compiled, err := expr.Compile(e)
-		if err != nil {
-			return nil, err
-		}
-		lines.exprs = append(lines.exprs, compiled)
+	exprs, err := expr.CompileAll(slices.Concat(stage.TextKey, stage.TextValue))
+	if err != nil {
+		return nil, err
 	}
-	lines.cells = make([]value.Cells, len(lines.exprs))
-	return lines, nil
+	return &partLines{stage: stage, exprs: exprs, cells: make([]value.Cells, len(exprs))}, nil
 }
 
 // rowError names a row by its keys.
